@@ -14,11 +14,11 @@ from evomind.core.parsing import naming
 from evomind.core.randomness import Purpose, solver_rng
 from evomind.core.settings import parse_settings
 from evomind.evolution.problem import BuiltInProblem, HiddenOptimum, Problem
-from evomind.game.drawing import draw_secret
-from evomind.game.protocol import Solver
-from evomind.game.referee import GameRecord, check_max_turns, play_game
-from evomind.game.rules import Feedback, Game, as_game
-from evomind.game.scoring import score_codes
+from evomind.games.drawing import draw_secret
+from evomind.games.protocol import Solver
+from evomind.games.referee import GameRecord, check_max_turns, play_game
+from evomind.games.rules import Feedback, Game, as_game
+from evomind.games.scoring import score_codes
 
 Solvers = Solver | str | Iterable[Solver | str] | Mapping[str, Solver | str]
 

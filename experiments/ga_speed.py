@@ -31,8 +31,8 @@ import evomind
 from evomind.core.randomness import Purpose, solver_rng
 from evomind.evolution.optimize import optimize
 from evomind.evolution.runs import slot_by_slot
-from evomind.game.drawing import draw_secrets
-from evomind.game.referee import play_game
+from evomind.games.drawing import draw_secrets
+from evomind.games.referee import play_game
 from evomind.solvers import make_problem
 
 #: Games in each round, by board.

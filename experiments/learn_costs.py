@@ -23,7 +23,7 @@ from evomind.codebreaker.learned.chooser import Effort, LearnedChooser
 from evomind.codebreaker.learned.costs import CostModel, feedback_features
 from evomind.codebreaker.presets import default_opener
 from evomind.core.arrays import Floats, Genes
-from evomind.game.scoring import feedbacks_by_outcome
+from evomind.games.scoring import feedbacks_by_outcome
 
 BOARDS = {
     "whites": "4x6 4x10 5x8 5x12 6x6 6x9 7x10 8x5 10x4 5x9-norepeat",

@@ -22,9 +22,9 @@ from evomind.codebreaker.learned.costs import (
     size_features,
 )
 from evomind.core.arrays import Bytes, Floats, Genes, Integers
-from evomind.game.enumeration import all_codes
-from evomind.game.rules import Code
-from evomind.game.scoring import encode, feedbacks_by_outcome, outcomes_against
+from evomind.games.enumeration import all_codes
+from evomind.games.rules import Code
+from evomind.games.scoring import encode, feedbacks_by_outcome, outcomes_against
 
 CANDIDATES, KEPT_CODES = 4000, 30_000
 SMALL_CLASS = 12  # smaller classes are quick to play, and are visited as often as these

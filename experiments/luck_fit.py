@@ -1,4 +1,4 @@
-"""Fit the network that estimates V, and write it to evomind/game/luck/value.json.
+"""Fit the network that estimates V, and write it to evomind/games/luck/value.json.
 
 python experiments/luck_fit.py NAME FOLDER
 
@@ -17,10 +17,10 @@ from luck_games import FRUGAL, STRONG, Games, kept_games
 from scipy import sparse
 
 from evomind.core.arrays import Floats, Integers
-from evomind.game.luck import value
-from evomind.game.luck.rule import histories_of
-from evomind.game.luck.splits import Splitter
-from evomind.game.rules import Game
+from evomind.games.luck import value
+from evomind.games.luck.rule import histories_of
+from evomind.games.luck.splits import Splitter
+from evomind.games.rules import Game
 
 SEED = 20_261_225  # kept for this fit, so that V is independent of the games that it adjusts
 #: Boards of every shape, so that V also suits those that it has never seen.

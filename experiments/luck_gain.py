@@ -15,9 +15,9 @@ from scipy import stats
 
 from evomind.baselines.tree import TreeSolver
 from evomind.core.arrays import Floats
-from evomind.game.enumeration import all_codes
-from evomind.game.luck.rule import LuckRule
-from evomind.game.rules import Game
+from evomind.games.enumeration import all_codes
+from evomind.games.luck.rule import LuckRule
+from evomind.games.rules import Game
 from evomind.solvers import make_solver
 
 SEED = 7

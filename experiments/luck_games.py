@@ -8,9 +8,9 @@ import numpy as np
 
 from evomind.core.arrays import Genes, Integers
 from evomind.core.randomness import Purpose, solver_rng
-from evomind.game.drawing import draw_secrets
-from evomind.game.referee import play_game
-from evomind.game.rules import Game
+from evomind.games.drawing import draw_secrets
+from evomind.games.referee import play_game
+from evomind.games.rules import Game
 from evomind.solvers import make_solver
 
 STRONG, FRUGAL = "ga:preset=strong", "ga:preset=frugal"

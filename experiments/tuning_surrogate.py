@@ -21,7 +21,7 @@ import evomind
 from evomind.core.arrays import Floats, Integers
 from evomind.core.randomness import Purpose
 from evomind.core.settings import Key
-from evomind.game.luck.rule import luck_rule
+from evomind.games.luck.rule import luck_rule
 from evomind.lab.conduct import conduct
 from evomind.lab.studies.plan import StudyPlan
 from evomind.lab.studies.subject import Subject

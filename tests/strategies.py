@@ -2,7 +2,7 @@
 
 from hypothesis import strategies as st
 
-from evomind.game.rules import MAX_COLORS, MAX_PEGS, Game
+from evomind.games.rules import MAX_COLORS, MAX_PEGS, Game
 
 
 @st.composite

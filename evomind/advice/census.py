@@ -29,8 +29,8 @@ from evomind.advice.stocks import (
 )
 from evomind.core.arrays import Integers
 from evomind.core.jit import lean_kernel
-from evomind.game.protocol import History
-from evomind.game.rules import Code, Game
+from evomind.games.protocol import History
+from evomind.games.rules import Code, Game
 
 #: Work is counted in steps of about a nanosecond each, so that no result depends on the clock.
 SECOND = 10**9

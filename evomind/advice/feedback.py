@@ -6,7 +6,7 @@ import unicodedata
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
-from evomind.game.rules import Feedback, Game
+from evomind.games.rules import Feedback, Game
 
 MAX_FEEDBACK_TEXT = 200
 

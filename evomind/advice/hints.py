@@ -13,8 +13,8 @@ from evomind.baselines.one_step import Entropy
 from evomind.baselines.stored import PROVEN_BOARDS, RECORD_BOARDS, BestKnown, Optimal, StrategyFile
 from evomind.core.randomness import Purpose, check_seed, solver_rng
 from evomind.core.textfile import PathLike
-from evomind.game.protocol import History, Solver
-from evomind.game.rules import Code, Game, as_game
+from evomind.games.protocol import History, Solver
+from evomind.games.rules import Code, Game, as_game
 from evomind.solvers import make_solver
 
 MAX_LISTED = 20

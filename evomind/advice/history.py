@@ -10,8 +10,8 @@ from evomind.advice.turns import WrittenTurn
 from evomind.core.errors import InputError, quote
 from evomind.core.parsing import naming
 from evomind.core.wording import counted
-from evomind.game.protocol import History
-from evomind.game.rules import Code, Feedback, Game
+from evomind.games.protocol import History
+from evomind.games.rules import Code, Feedback, Game
 
 _NATIVE_NOTATIONS = {"black": ("bw", "xo"), "bull": ("bc", "ab", "xo"), "strike": ("sb", "xo")}
 

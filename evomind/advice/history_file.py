@@ -17,7 +17,7 @@ from evomind.core.tables import (
     why_a_row,
 )
 from evomind.core.textfile import PathLike, read_text
-from evomind.game.rules import Game
+from evomind.games.rules import Game
 
 MAX_HISTORY_BYTES = 100_000
 

@@ -8,7 +8,7 @@ from evomind.advice.feedback import is_feedback
 from evomind.advice.history import interpret_turns
 from evomind.advice.turns import WrittenTurn, code_or_none, make_turn, parse_turn, split_turn
 from evomind.core.errors import InputError, quote
-from evomind.game.rules import Code, Game
+from evomind.games.rules import Code, Game
 
 Parsed = TypeVar("Parsed")
 

@@ -8,9 +8,9 @@ from evomind.advice.hints import advise, choose_solver, count_codes
 from evomind.advice.turns import MAX_TURNS, check_turn_count
 from evomind.core.progress import Progress
 from evomind.core.randomness import check_seed
-from evomind.game.protocol import History, Solver
-from evomind.game.rules import Code, Feedback, Game, as_game
-from evomind.game.scoring import score_codes
+from evomind.games.protocol import History, Solver
+from evomind.games.rules import Code, Feedback, Game, as_game
+from evomind.games.scoring import score_codes
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 
 from evomind.advice.census import SECOND, Census, take_census
-from evomind.game.protocol import History
-from evomind.game.rules import Code, Feedback, Game
-from evomind.game.scoring import feedbacks_by_outcome, score_codes
+from evomind.games.protocol import History
+from evomind.games.rules import Code, Feedback, Game
+from evomind.games.scoring import feedbacks_by_outcome, score_codes
 
 SUSPECTS_BUDGET = 10 * SECOND
 _LARGEST_SHARE = 10  # one search may take a tenth of the budget

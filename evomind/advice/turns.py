@@ -9,8 +9,8 @@ from typing import Any, NamedTuple
 from evomind.advice.feedback import is_feedback
 from evomind.core.errors import InputError, quote, whole_number
 from evomind.core.parsing import naming
-from evomind.game.referee import Turn
-from evomind.game.rules import Code, Feedback, Game
+from evomind.games.referee import Turn
+from evomind.games.rules import Code, Feedback, Game
 
 MAX_TURNS = 200
 MAX_TURN_TEXT = 1_000

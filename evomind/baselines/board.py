@@ -8,10 +8,10 @@ import numpy as np
 
 from evomind.core.arrays import Genes, Integers
 from evomind.core.errors import InputError
-from evomind.game.enumeration import all_codes
-from evomind.game.protocol import History
-from evomind.game.rules import Code, Feedback, Game
-from evomind.game.scoring import encode, feedbacks_by_outcome, outcome_of, outcomes_against
+from evomind.games.enumeration import all_codes
+from evomind.games.protocol import History
+from evomind.games.rules import Code, Feedback, Game
+from evomind.games.scoring import encode, feedbacks_by_outcome, outcome_of, outcomes_against
 
 CodeOrder = Literal["lex", "colex"]
 Pool = Literal["all", "consistent"]

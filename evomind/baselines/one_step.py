@@ -12,8 +12,8 @@ from evomind.baselines.partitions import Rule, make_scorer
 from evomind.baselines.tree import Decisions, Positions, TreeSolver
 from evomind.core.arrays import Integers
 from evomind.core.progress import Progress
-from evomind.game.protocol import History, Player, Solver, parse_opener
-from evomind.game.rules import Code, Feedback, Game
+from evomind.games.protocol import History, Player, Solver, parse_opener
+from evomind.games.rules import Code, Feedback, Game
 
 MAX_ONE_STEP_CODES = 2**20
 MAX_RANDOM_KNUTH_CODES = 2**17  # it needs every tie, so symmetry spares it nothing

@@ -16,7 +16,7 @@ from numpy.typing import NDArray
 from evomind.baselines.board import Board, board_feedbacks
 from evomind.core.arrays import Bytes, Genes, Integers
 from evomind.core.jit import inline_kernel, kernel, lean_kernel
-from evomind.game.rules import Game
+from evomind.games.rules import Game
 
 LANES = 1024  # a block and its counters stay in the first-level cache
 _BATCH = 8  # codes scored before their classes are counted

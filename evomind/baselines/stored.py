@@ -18,8 +18,8 @@ from evomind.baselines.optimal.solve import Criterion, Goal, solve_board
 from evomind.baselines.strategy import Step, Strategy, is_legal, strategy_board
 from evomind.core.errors import InputError
 from evomind.core.textfile import read_text
-from evomind.game.protocol import Player, Solver
-from evomind.game.rules import Code, Feedback, Game
+from evomind.games.protocol import Player, Solver
+from evomind.games.rules import Code, Feedback, Game
 
 #: The boards whose shipped strategy is proven optimal, and those where a search of limited width
 #: found it. A board that tells blacks only has another name, and so is in neither.

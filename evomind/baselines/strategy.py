@@ -10,8 +10,8 @@ import numpy as np
 from evomind.baselines.board import Board, listed
 from evomind.core.arrays import Genes, Integers
 from evomind.core.errors import InputError
-from evomind.game.rules import Code, Feedback, Game
-from evomind.game.scoring import feedbacks_by_outcome, outcomes_against
+from evomind.games.rules import Code, Feedback, Game
+from evomind.games.scoring import feedbacks_by_outcome, outcomes_against
 
 MAX_STRATEGY_CODES = 2**20
 MAX_STRATEGY_TURNS = 100

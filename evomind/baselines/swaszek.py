@@ -9,8 +9,8 @@ from evomind.baselines.board import Board, CodeOrder, check_size, listed
 from evomind.baselines.tree import Decisions, Positions, TreeSolver
 from evomind.core.arrays import Integers
 from evomind.core.progress import Progress
-from evomind.game.protocol import Player, Solver, parse_opener
-from evomind.game.rules import Code, Feedback, Game
+from evomind.games.protocol import Player, Solver, parse_opener
+from evomind.games.rules import Code, Feedback, Game
 
 MAX_SWASZEK_CODES = 10_000_000
 

@@ -11,9 +11,9 @@ from evomind.baselines.board import Board
 from evomind.core.arrays import Floats, Genes, Integers, Words
 from evomind.core.jit import kernel, work_clock
 from evomind.core.progress import Progress
-from evomind.game.protocol import History, Player, Solver
-from evomind.game.rules import Code, Feedback, Game
-from evomind.game.scoring import MAX_OUTCOMES, outcomes_into
+from evomind.games.protocol import History, Player, Solver
+from evomind.games.rules import Code, Feedback, Game
+from evomind.games.scoring import MAX_OUTCOMES, outcomes_into
 
 MAX_REMEMBERED_DECISIONS = 100_000
 

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 from typer import BadParameter, Option
 
 from evomind.core.errors import InputError, quote
-from evomind.game.rules import Game
+from evomind.games.rules import Game
 
 if TYPE_CHECKING:
     from evomind.evolution.problem import Problem

@@ -23,8 +23,8 @@ from evomind.evolution.breeder import Breeder
 from evomind.evolution.optimize import settle
 from evomind.evolution.problem import Problem
 from evomind.evolution.search import Stagnation
-from evomind.game.protocol import Keeping, Player, Solver, parse_opener
-from evomind.game.rules import Game, as_game
+from evomind.games.protocol import Keeping, Player, Solver, parse_opener
+from evomind.games.rules import Game, as_game
 
 #: The default GA's 12 generations of 150. A smaller population gets as many evaluations.
 _USUAL_STAGNATION = Stagnation(generations=12, evaluations=1800)

@@ -26,8 +26,8 @@ from evomind.evolution.operators.selection import Roulette
 from evomind.evolution.population import Population
 from evomind.evolution.search import Search, Stagnation
 from evomind.evolution.steps import Step
-from evomind.game.protocol import Player, Solver, parse_opener
-from evomind.game.rules import Game
+from evomind.games.protocol import Player, Solver, parse_opener
+from evomind.games.rules import Game
 
 #: The chances per child of recoloring a peg, of swapping two, and of inverting a stretch.
 _MUTATION = Step.of(mutate_each_code, 0.03, 0.03, 0.02)

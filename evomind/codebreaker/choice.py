@@ -14,8 +14,8 @@ from evomind.codebreaker.splitting import TOLERANCE, class_costs, weigh_guesses
 from evomind.core.arrays import Genes
 from evomind.core.settings import Settings, number
 from evomind.evolution.state import SearchState
-from evomind.game.rules import Code, Feedback
-from evomind.game.scoring import encode, outcome_of
+from evomind.games.rules import Code, Feedback
+from evomind.games.scoring import encode, outcome_of
 
 _MOST_CANDIDATES_WEIGHED = 200
 

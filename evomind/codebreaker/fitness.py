@@ -20,8 +20,8 @@ from evomind.core.lanes import (
     store,
     write_four,
 )
-from evomind.game.protocol import History
-from evomind.game.rules import Game, as_game
+from evomind.games.protocol import History
+from evomind.games.rules import Game, as_game
 
 #: A history as users write it, before it is checked.
 WrittenHistory = Iterable[tuple[str | Iterable[int], tuple[int, int]]]

@@ -7,8 +7,8 @@ from evomind.codebreaker.candidates import Candidates
 from evomind.codebreaker.splitting import TOLERANCE
 from evomind.core.arrays import Bytes, Floats, Genes, Words
 from evomind.core.jit import kernel, lean_kernel
-from evomind.game.rules import Code, Game
-from evomind.game.scoring import encode, outcomes_into
+from evomind.games.rules import Code, Game
+from evomind.games.scoring import encode, outcomes_into
 
 Counts = NDArray[np.uint16]
 

@@ -11,8 +11,8 @@ from evomind.core.arrays import Genes
 from evomind.core.randomness import kernel_state
 from evomind.evolution.runs import is_compiling
 from evomind.evolution.state import SearchState
-from evomind.game.protocol import Generation, Player
-from evomind.game.rules import Code, Feedback, Game
+from evomind.games.protocol import Generation, Player
+from evomind.games.rules import Code, Feedback, Game
 
 
 class EvolvingPlayer(Player):

@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable, Mapping
 from typing import Any
 
-from evomind.game.rules import Code, Game
+from evomind.games.rules import Code, Game
 
 #: Values by key. A key that is missing has the default that it was declared with.
 Preset = dict[str, Any]

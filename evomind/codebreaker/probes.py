@@ -19,7 +19,7 @@ from evomind.evolution.runs import Run, is_compiling, program_of
 from evomind.evolution.search import Search, Stagnation
 from evomind.evolution.space import Space
 from evomind.evolution.state import SearchState
-from evomind.game.scoring import encode, encode_into, words_per_bitset
+from evomind.games.scoring import encode, encode_into, words_per_bitset
 
 _POPULATION = 48
 _SEEDS = _POPULATION // 2

@@ -13,7 +13,7 @@ from evomind.evolution.algorithm import Heuristic
 from evomind.evolution.runs import Program, program_of
 from evomind.evolution.search import Stagnation
 from evomind.evolution.space import Space
-from evomind.game.rules import Code, Game
+from evomind.games.rules import Code, Game
 
 
 def space_of(game: Game) -> Space:

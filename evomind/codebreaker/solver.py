@@ -26,8 +26,8 @@ from evomind.evolution.problem import Problem
 from evomind.evolution.search import Search
 from evomind.evolution.space import Space
 from evomind.evolution.toolbox import slot_keys
-from evomind.game.protocol import Solver
-from evomind.game.rules import Game, as_game
+from evomind.games.protocol import Solver
+from evomind.games.rules import Game, as_game
 
 _log = logging.getLogger(__name__)
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from evomind.core.arrays import Bytes, Floats, Words
 from evomind.core.jit import kernel
-from evomind.game.scoring import MAX_OUTCOMES, outcomes_into
+from evomind.games.scoring import MAX_OUTCOMES, outcomes_into
 
 # A good guess yields about 2.6 nats, on small and large boards alike.
 _GUESSES_PER_NAT = 0.38

@@ -9,7 +9,7 @@ from evomind.core.errors import InputError
 from evomind.core.progress import Progress
 from evomind.core.textfile import PathLike
 from evomind.evolution.problem import Problem
-from evomind.game.rules import Game, as_game
+from evomind.games.rules import Game, as_game
 from evomind.lab.conduct import conduct
 from evomind.lab.kinds.game.benchmark import Runs, SecretList, game_options, plan_benchmark
 from evomind.lab.kinds.game.results import Benchmark

@@ -25,7 +25,7 @@ from evomind.core.jit import work_clock
 from evomind.core.parsing import parse_choice
 from evomind.core.progress import Progress
 from evomind.core.textfile import PathLike
-from evomind.game.rules import Game, as_game
+from evomind.games.rules import Game, as_game
 from evomind.lab.running.workers import count_jobs
 from evomind.lab.storage.folder import write_folder
 from evomind.lab.storage.store import Store

@@ -6,9 +6,9 @@ from evomind.baselines.strategy import MAX_STRATEGY_TURNS, Strategy, grow_strate
 from evomind.baselines.tree import TreeSolver
 from evomind.core.errors import InputError
 from evomind.core.progress import Progress
-from evomind.game.protocol import Solver
-from evomind.game.referee import play_game
-from evomind.game.rules import Code, Game, as_game
+from evomind.games.protocol import Solver
+from evomind.games.referee import play_game
+from evomind.games.rules import Code, Game, as_game
 from evomind.lab.running.workers import count_jobs
 from evomind.solvers import make_solver
 

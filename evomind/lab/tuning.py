@@ -9,8 +9,8 @@ from evomind.core.parsing import parse_choice
 from evomind.core.progress import Progress
 from evomind.core.textfile import PathLike
 from evomind.evolution.problem import Problem
-from evomind.game.protocol import Solver
-from evomind.game.rules import Game, as_game
+from evomind.games.protocol import Solver
+from evomind.games.rules import Game, as_game
 from evomind.lab.conduct import conduct
 from evomind.lab.kinds.game import tuning as games
 from evomind.lab.kinds.game.benchmark import game_options

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from evomind.advice import census
 from evomind.advice.census import SECOND, take_census
 from evomind.advice.suspects import find_suspects
-from evomind.game.rules import Feedback, Game
+from evomind.games.rules import Feedback, Game
 from tests.naive import game as naive
 from tests.strategies import codes, games
 

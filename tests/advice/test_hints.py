@@ -4,9 +4,9 @@ from evomind.advice import hints
 from evomind.advice.hints import choose_solver, hint
 from evomind.advice.review import review_game
 from evomind.baselines.stored import RECORD_BOARDS
-from evomind.game.drawing import draw_secret
-from evomind.game.protocol import Player, Solver
-from evomind.game.rules import Game
+from evomind.games.drawing import draw_secret
+from evomind.games.protocol import Player, Solver
+from evomind.games.rules import Game
 from evomind.solvers import score, solve
 from tests.naive import game as naive
 

@@ -9,8 +9,8 @@ from evomind.advice.history import interpret_turns, make_history
 from evomind.advice.history_file import MAX_HISTORY_BYTES
 from evomind.advice.turns import MAX_TURNS
 from evomind.core.errors import InputError
-from evomind.game.referee import Turn
-from evomind.game.rules import Feedback, Game
+from evomind.games.referee import Turn
+from evomind.games.rules import Feedback, Game
 from tests.naive import game as naive
 from tests.strategies import codes, games
 

@@ -6,7 +6,7 @@ import pytest
 import evomind
 from evomind.baselines.stored import BestKnown, Optimal
 from evomind.baselines.strategy import Step, Strategy
-from evomind.game.rules import Feedback, Game
+from evomind.games.rules import Feedback, Game
 from tests.naive import game as naive
 from tests.naive.baselines import COSTS, best_guesses, score
 

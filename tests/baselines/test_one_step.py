@@ -7,8 +7,8 @@ import evomind
 from evomind.baselines import choice
 from evomind.baselines.board import listed
 from evomind.baselines.partitions import Rule, make_scorer
-from evomind.game.enumeration import all_codes
-from evomind.game.rules import Feedback, Game
+from evomind.games.enumeration import all_codes
+from evomind.games.rules import Feedback, Game
 from tests.naive import game as naive
 from tests.naive.baselines import COSTS, best_guesses
 from tests.strategies import codes, games

@@ -9,7 +9,7 @@ from evomind.baselines.board import listed
 from evomind.baselines.optimal import memo, minmax, reach, search
 from evomind.baselines.optimal.solve import Goal, solve_board
 from evomind.baselines.optimal.tables import IMPOSSIBLE, UNLIMITED
-from evomind.game.rules import Game
+from evomind.games.rules import Game
 from evomind.lab import optimal
 from evomind.lab.optimal import find_optimal
 from tests.naive.baselines import optimum

@@ -5,7 +5,7 @@ from evomind.baselines import stored
 from evomind.baselines.files.io import verify_strategy, write_strategy
 from evomind.baselines.stored import StrategyFile
 from evomind.baselines.strategy import Strategy
-from evomind.game.rules import Feedback, Game
+from evomind.games.rules import Feedback, Game
 from evomind.lab.strategies import build_strategy
 from tests.baselines.test_files import CARD
 from tests.naive import game as naive

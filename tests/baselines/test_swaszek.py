@@ -5,8 +5,8 @@ from hypothesis import strategies as st
 
 import evomind
 from evomind.baselines.board import Board
-from evomind.game.enumeration import all_codes
-from evomind.game.rules import Feedback, Game
+from evomind.games.enumeration import all_codes
+from evomind.games.rules import Feedback, Game
 from tests.naive import game as naive
 from tests.strategies import codes, games
 

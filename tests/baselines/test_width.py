@@ -12,7 +12,7 @@ from evomind.baselines.optimal.search import TreeSearch
 from evomind.baselines.optimal.shortlist import shortlist
 from evomind.baselines.optimal.solve import Goal, solve_board
 from evomind.baselines.optimal.tables import UNLIMITED
-from evomind.game.rules import Game
+from evomind.games.rules import Game
 from evomind.lab.optimal import find_optimal
 from tests.naive import game as naive
 from tests.naive.baselines import score

@@ -10,7 +10,7 @@ from evomind import Feedback, Game
 from evomind.codebreaker.choice import ChoiceRules, GuessChooser
 from evomind.codebreaker.lookahead import weigh_two_guesses
 from evomind.codebreaker.splitting import class_costs, weigh_guesses
-from evomind.game.scoring import encode, outcome_of
+from evomind.games.scoring import encode, outcome_of
 from tests.codebreaker.helpers import population_of
 from tests.naive import game as naive
 from tests.strategies import codes, games

@@ -13,8 +13,8 @@ from evomind.codebreaker.learned.costs import GRAIN, fitted_model
 from evomind.codebreaker.learned.replies import costs_after_replies
 from evomind.codebreaker.learned.shortlist import Shortlist
 from evomind.codebreaker.learned.weighing import scale_for, weigh, with_repeats
-from evomind.game.enumeration import all_codes
-from evomind.game.scoring import outcome_of
+from evomind.games.enumeration import all_codes
+from evomind.games.scoring import outcome_of
 from tests.naive import game as naive
 from tests.strategies import codes, games
 

@@ -4,7 +4,7 @@ from scipy import stats
 
 from evomind import Game, InputError
 from evomind.core.randomness import Purpose, fill_below, random_below, solver_rng
-from evomind.game.drawing import draw_secrets
+from evomind.games.drawing import draw_secrets
 
 
 def test_a_secret_depends_on_seed_purpose_and_run_alone():

@@ -15,7 +15,7 @@ from evomind.evolution.optimize import optimize
 from evomind.evolution.problem import BuiltInProblem
 from evomind.evolution.runs import GENES_PER_CALL, slot_by_slot
 from evomind.evolution.search import Search
-from evomind.game.scoring import score_codes
+from evomind.games.scoring import score_codes
 from evomind.problems.onemax import OneMax
 from evomind.solvers import make_problem
 

@@ -9,7 +9,7 @@ from pydantic import Field
 
 from evomind.core.errors import InputError
 from evomind.core.settings import Settings
-from evomind.game.protocol import Player, Solver
+from evomind.games.protocol import Player, Solver
 from evomind.lab.conduct import conduct
 from evomind.lab.loading import KeptRun
 from evomind.lab.running.plans import ComparisonPlan

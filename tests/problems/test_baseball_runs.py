@@ -14,7 +14,7 @@ import evomind
 from evomind.core.errors import InputError
 from evomind.core.randomness import Purpose, Role, stream_states
 from evomind.evolution.search import Search
-from evomind.game.drawing import draw_secrets
+from evomind.games.drawing import draw_secrets
 from evomind.problems.baseball import bulk, traced
 from evomind.problems.baseball.algorithm import blank_members
 from evomind.problems.baseball.problem import fitness_of

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from evomind.game.protocol import Generation
+from evomind.games.protocol import Generation
 from evomind.lab.conduct import conduct
 from evomind.lab.loading import KeptRun
 from evomind.lab.running.plans import ComparisonPlan

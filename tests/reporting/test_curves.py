@@ -9,10 +9,10 @@ from matplotlib.figure import Figure
 import evomind
 from evomind.advice.census import take_census
 from evomind.core.errors import InputError
-from evomind.game.protocol import Generation, Player, Solver
-from evomind.game.referee import play_game
-from evomind.game.rules import Game
-from evomind.game.scoring import score_codes
+from evomind.games.protocol import Generation, Player, Solver
+from evomind.games.referee import play_game
+from evomind.games.rules import Game
+from evomind.games.scoring import score_codes
 from evomind.lab.kinds.game import traces
 from evomind.reporting.plots.convergence import draw_curves, plot_convergence, plot_coverage
 from evomind.reporting.plots.curves import CONVERGENCE

@@ -14,7 +14,7 @@ from evomind.baselines.board import Board
 from evomind.baselines.files.spelling import DIGITS, spell_code
 from evomind.baselines.strategy import Step, Strategy, branches, partition, strategy_board
 from evomind.core.arrays import Integers
-from evomind.game.rules import Feedback, Game
+from evomind.games.rules import Feedback, Game
 
 _Guesses = Mapping[tuple[int, str], str]
 

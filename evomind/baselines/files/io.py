@@ -17,7 +17,7 @@ from evomind.baselines.strategy import (
 from evomind.core.errors import InputError, quote
 from evomind.core.saving import save_file
 from evomind.core.textfile import PathLike, read_text
-from evomind.game.rules import Game, as_game
+from evomind.games.rules import Game, as_game
 
 MAX_STRATEGY_BYTES = 128 * 2**20
 _FENCE = re.compile("^```.*", re.MULTILINE)

@@ -11,7 +11,7 @@ from evomind.baselines.files.spelling import Speller, spell_code, spell_feedback
 from evomind.baselines.strategy import MAX_STRATEGY_TURNS, Step, Strategy, branches, strategy_board
 from evomind.core.errors import InputError, quote
 from evomind.core.parsing import naming
-from evomind.game.rules import Code, Feedback
+from evomind.games.rules import Code, Feedback
 
 _WORD = re.compile(r"""[^\s,;|"']+""")
 _NUMBER = re.compile("[0-9]{1,9}")

@@ -4,7 +4,7 @@ import re
 import string
 
 from evomind.core.errors import InputError, quote
-from evomind.game.rules import MAX_COLORS, MAX_PEGS, Code, Feedback
+from evomind.games.rules import MAX_COLORS, MAX_PEGS, Code, Feedback
 
 #: Colors count from 0. Letters, for boards of more than ten colors, are our extension.
 DIGITS = (string.digits + string.ascii_uppercase)[:MAX_COLORS]

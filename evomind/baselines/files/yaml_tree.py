@@ -13,7 +13,7 @@ from evomind.baselines.files.spelling import Speller, spell_code, spell_feedback
 from evomind.baselines.strategy import MAX_STRATEGY_TURNS, Step, Strategy, branches, strategy_board
 from evomind.core.arrays import Integers
 from evomind.core.errors import InputError
-from evomind.game.rules import Feedback
+from evomind.games.rules import Feedback
 
 _LOADER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
 _SHAPE = "a node is [guess, {feedback: code or node}], and the file may be truncated"

@@ -3,7 +3,7 @@
 import psutil
 
 from evomind.core.errors import InputError
-from evomind.game.rules import Game
+from evomind.games.rules import Game
 
 MAX_OPTIMAL_CODES = 2**16 - 1  # ranks are 16-bit
 

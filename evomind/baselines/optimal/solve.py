@@ -14,7 +14,7 @@ from evomind.baselines.optimal.tables import IMPOSSIBLE, UNLIMITED
 from evomind.baselines.strategy import Strategy, grow_strategy
 from evomind.core.arrays import Integers
 from evomind.core.progress import Progress
-from evomind.game.rules import Code, Game
+from evomind.games.rules import Code, Game
 
 Criterion = Literal["average", "minimum"]
 

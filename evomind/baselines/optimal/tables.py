@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from evomind.baselines.board import Board, board_feedbacks
 from evomind.core.arrays import Bytes, Flags, Genes, Integers, Words
 from evomind.core.jit import inline_kernel, kernel
-from evomind.game.scoring import outcome_of, outcomes_into
+from evomind.games.scoring import outcome_of, outcomes_into
 
 Ranks = NDArray[np.uint16]
 Counts = NDArray[np.uint16]

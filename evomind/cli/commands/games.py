@@ -7,7 +7,7 @@ import typer
 from evomind.cli.options import GameName, Json, MaxTurns, Seed, SolverText, Symbols
 from evomind.cli.output import print_json, print_table, record_json
 from evomind.core.wording import counted
-from evomind.game.rules import Game
+from evomind.games.rules import Game
 
 app = typer.Typer()
 

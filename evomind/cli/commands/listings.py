@@ -8,11 +8,11 @@ import typer
 from evomind.cli.options import GameName, Json
 from evomind.cli.output import print_json, print_paragraph, print_table
 from evomind.core.errors import InputError
-from evomind.game.rules import Game
+from evomind.games.rules import Game
 
 if TYPE_CHECKING:
     from evomind.core.settings import Settings
-    from evomind.game.protocol import Solver
+    from evomind.games.protocol import Solver
 
 app = typer.Typer()
 

@@ -13,7 +13,7 @@ from evomind.cli.options import GameName, Json, Seed, Symbols, count_option
 from evomind.cli.output import print_json
 from evomind.cli.views.hint import describe_hint, hint_json
 from evomind.core.errors import InputError, whole_number
-from evomind.game.rules import Game
+from evomind.games.rules import Game
 
 app = typer.Typer()
 
@@ -140,7 +140,7 @@ def play(
     from evomind.advice.turns import MAX_TURNS
     from evomind.cli.dialogues.play import Codemaker
     from evomind.core.randomness import MAX_SEED, check_seed
-    from evomind.game.drawing import draw_secret
+    from evomind.games.drawing import draw_secret
 
     if max_turns is None:
         max_turns = 10 if game.whites else min(max(10, game.pegs * game.colors // 2), MAX_TURNS)

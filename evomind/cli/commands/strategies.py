@@ -9,7 +9,7 @@ import typer
 from evomind.cli.options import GameName, Jobs, Json, Out, SolverText, Symbols
 from evomind.cli.output import print_json, print_table, progress_bar
 from evomind.core.wording import counted
-from evomind.game.rules import Game
+from evomind.games.rules import Game
 
 if TYPE_CHECKING:
     from evomind.baselines.strategy import Strategy, Verification

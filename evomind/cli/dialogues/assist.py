@@ -10,8 +10,8 @@ from evomind.advice.turns import WrittenTurn, check_turn_count, make_turn
 from evomind.cli.dialogues.prompt import QUIT_WORDS, UNDO_WORDS, ask, split_command
 from evomind.cli.views.hint import describe_hint
 from evomind.core.errors import InputError
-from evomind.game.protocol import History, Solver
-from evomind.game.rules import Code, Game
+from evomind.games.protocol import History, Solver
+from evomind.games.rules import Code, Game
 
 _HELP = """\
   {example:<16}{counts} for the guess shown; words work too

@@ -8,9 +8,9 @@ from evomind.cli.views.hint import describe_hint
 from evomind.cli.views.pegs import PegPrinter
 from evomind.core.errors import InputError
 from evomind.core.wording import counted
-from evomind.game.protocol import History, Solver
-from evomind.game.rules import Code, Game
-from evomind.game.scoring import score_codes
+from evomind.games.protocol import History, Solver
+from evomind.games.rules import Code, Game
+from evomind.games.scoring import score_codes
 
 
 class Codemaker:

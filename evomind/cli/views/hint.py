@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING
 
 from evomind.core.wording import counted
-from evomind.game.rules import Game
+from evomind.games.rules import Game
 
 if TYPE_CHECKING:
     from evomind.advice.hints import Hint

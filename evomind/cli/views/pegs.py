@@ -8,7 +8,7 @@ from rich.console import Console
 from rich.style import Style
 from rich.text import Text
 
-from evomind.game.rules import Code, Feedback, Game
+from evomind.games.rules import Code, Feedback, Game
 
 #: Names and their numbers in the 256-color palette. The first ten differ in their initials.
 PALETTE = {

@@ -6,7 +6,7 @@ from typing import Any
 
 from evomind.cli.output import print_lines, print_table
 from evomind.core.wording import counted
-from evomind.game.referee import GameRecord
+from evomind.games.referee import GameRecord
 from evomind.lab.kinds.game.traces import CONSISTENT_CODES, SECRET_FOUND, trace_columns
 
 _COUNTS = ("generation", "evaluations")

@@ -12,7 +12,7 @@ from evomind.codebreaker.learned.weighing import Scale, scale_for, weigh, with_r
 from evomind.core.arrays import Floats, Genes
 from evomind.core.lanes import LANES
 from evomind.core.randomness import kernel_state
-from evomind.game.rules import Code, Game
+from evomind.games.rules import Code, Game
 
 _SAMPLE = 1500  # guesses evolve on at most so many candidates, and are then judged on all
 _MOST_CANDIDATES_WEIGHED = 192

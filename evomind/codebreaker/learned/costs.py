@@ -17,8 +17,8 @@ import numpy as np
 
 from evomind.core.arrays import Floats, Integers
 from evomind.core.jit import kernel_part
-from evomind.game.rules import Game
-from evomind.game.scoring import feedbacks_by_outcome
+from evomind.games.rules import Game
+from evomind.games.scoring import feedbacks_by_outcome
 
 #: Later turns are weighed as this one is.
 LAST_TURN = 8

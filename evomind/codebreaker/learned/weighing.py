@@ -9,7 +9,7 @@ from evomind.codebreaker.learned.costs import GRAIN, CostTable, class_cost
 from evomind.core.arrays import Bytes, Floats, Genes, Integers
 from evomind.core.jit import kernel_part, lean_kernel
 from evomind.core.lanes import LANES, above, equal, load, plus, spread, store
-from evomind.game.rules import Game
+from evomind.games.rules import Game
 
 _BLOCK = 255  # codes whose counts fit into a lane
 

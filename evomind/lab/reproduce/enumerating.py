@@ -4,8 +4,8 @@ from typing import Any
 
 import numpy as np
 
-from evomind.game.enumeration import all_codes
-from evomind.game.rules import Game
+from evomind.games.enumeration import all_codes
+from evomind.games.rules import Game
 from evomind.lab.benchmark import benchmark
 from evomind.lab.kinds.game.results import SolverResult
 from evomind.lab.reproduce.figures import Context, ExactFigure

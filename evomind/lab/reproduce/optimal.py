@@ -9,7 +9,7 @@ from statistics import fmean
 from evomind.baselines.board import Pool
 from evomind.baselines.optimal.solve import Criterion
 from evomind.baselines.strategy import Step, Strategy
-from evomind.game.rules import Game
+from evomind.games.rules import Game
 from evomind.lab.optimal import OptimalResult, find_optimal
 from evomind.lab.reproduce.figures import Agreement, Context, ExactFigure, Figure, Finding
 from evomind.solvers import score

@@ -1,6 +1,6 @@
 """The scoring examples of the Mastermind exercise in Coursera's Kotlin course."""
 
-from evomind.game.rules import Feedback, Game
+from evomind.games.rules import Feedback, Game
 from evomind.lab.reproduce.figures import ExactFigure
 from evomind.solvers import score
 

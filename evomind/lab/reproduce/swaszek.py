@@ -3,8 +3,8 @@
 import numpy as np
 
 from evomind.baselines.swaszek import SwaszekNext
-from evomind.game.enumeration import all_codes
-from evomind.game.rules import Game
+from evomind.games.enumeration import all_codes
+from evomind.games.rules import Game
 from evomind.lab.reproduce.enumerating import (
     SOURCE,
     exact_rows,

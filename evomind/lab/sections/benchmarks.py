@@ -8,7 +8,7 @@ from typing import Any
 
 from evomind.core.errors import InputError, quote
 from evomind.core.parsing import naming
-from evomind.game.protocol import Solver
+from evomind.games.protocol import Solver
 from evomind.lab.kinds.game.benchmark import plan_benchmark
 from evomind.lab.kinds.problem.benchmark import plan_problem_benchmark
 from evomind.lab.running.plans import MAX_TASKS, Plan

@@ -9,8 +9,8 @@ from evomind.core.errors import InputError, quote, unknown, whole_number
 from evomind.core.parsing import naming
 from evomind.core.randomness import check_seed
 from evomind.evolution.problem import Problem
-from evomind.game.protocol import Solver
-from evomind.game.rules import Game
+from evomind.games.protocol import Solver
+from evomind.games.rules import Game
 from evomind.lab.kinds.problem.benchmark import refuse_game_options
 from evomind.lab.running.plans import DEFAULT_TRACE
 from evomind.solvers import make_problem, make_solvers

@@ -6,7 +6,7 @@ from typing import Any
 
 from evomind.core.errors import InputError, quote
 from evomind.core.parsing import naming
-from evomind.game.rules import Game
+from evomind.games.rules import Game
 from evomind.lab.kinds.baseball.tuning import BASEBALL_TRIAL_RUNS, BASEBALL_TRIALS, baseball_subject
 from evomind.lab.running.plans import Plan
 from evomind.lab.sections.section import GAME_KEYS, SHARED_KEYS, Section

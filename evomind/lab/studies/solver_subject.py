@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from evomind.core.settings import Key
-from evomind.game.protocol import Solver
+from evomind.games.protocol import Solver
 from evomind.lab.studies.space import Choices, Params, landmarks, param_pairs, parse_space
 from evomind.lab.studies.subject import Setting, Subject
 from evomind.lab.task import Task

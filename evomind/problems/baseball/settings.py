@@ -11,7 +11,7 @@ from evomind.core.arrays import Integers
 from evomind.core.errors import InputError, quote
 from evomind.core.settings import Settings, format_settings, number
 from evomind.evolution.space import Space
-from evomind.game.rules import Game
+from evomind.games.rules import Game
 from evomind.problems.baseball.problem import STRIKE
 from evomind.problems.baseball.step import Rules, fits_in_a_key
 

@@ -15,7 +15,7 @@ from evomind.core.errors import InputError, quote
 from evomind.core.randomness import Purpose, Role, stream_states
 from evomind.evolution.population import Individual, Population
 from evomind.evolution.search import Search
-from evomind.game.drawing import draw_secret
+from evomind.games.drawing import draw_secret
 from evomind.problems.baseball.algorithm import published_generations
 from evomind.problems.baseball.problem import fitness_of
 from evomind.problems.baseball.settings import BaseballGA

@@ -11,7 +11,7 @@ from matplotlib.figure import Figure
 from evomind.core.errors import InputError, quote
 from evomind.core.parsing import parse_choice
 from evomind.core.wording import counted
-from evomind.game.referee import GameRecord
+from evomind.games.referee import GameRecord
 from evomind.lab.kinds.game.kind import DISTANCE
 from evomind.lab.kinds.game.traces import trace_columns
 from evomind.lab.storage.series import Series

@@ -10,7 +10,7 @@ from evomind.core.arrays import Genes, Integers, Words
 from evomind.core.randomness import Purpose, Role, stream_states
 from evomind.evolution.population import Population
 from evomind.evolution.tracing import describe_population
-from evomind.game.drawing import draw_secrets
+from evomind.games.drawing import draw_secrets
 from evomind.lab.columns import Columns
 from evomind.lab.task import Chunk, Task
 from evomind.problems.baseball.bulk import ENDINGS, run_in_bulk

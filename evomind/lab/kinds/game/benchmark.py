@@ -6,9 +6,9 @@ from typing import Literal
 
 from evomind.core.errors import InputError, quote
 from evomind.core.textfile import PathLike
-from evomind.game.notation import default_symbols
-from evomind.game.protocol import Solver
-from evomind.game.rules import Game
+from evomind.games.notation import default_symbols
+from evomind.games.protocol import Solver
+from evomind.games.rules import Game
 from evomind.lab.conduct import as_options
 from evomind.lab.kinds.game.secrets import Secrets
 from evomind.lab.kinds.game.task import GameTask

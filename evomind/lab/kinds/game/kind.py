@@ -3,9 +3,9 @@
 import functools
 from typing import Any
 
-from evomind.game.luck.rule import luck_rule
-from evomind.game.protocol import Generation
-from evomind.game.rules import Game
+from evomind.games.luck.rule import luck_rule
+from evomind.games.protocol import Generation
+from evomind.games.rules import Game
 from evomind.lab.columns import Columns
 from evomind.lab.kind import Fitness, Kind, Measure
 from evomind.lab.kinds.game.spelling import read_games

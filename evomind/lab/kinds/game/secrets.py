@@ -13,9 +13,9 @@ from evomind.core.errors import InputError
 from evomind.core.parsing import naming
 from evomind.core.randomness import Purpose
 from evomind.core.textfile import PathLike, read_text
-from evomind.game.drawing import draw_secrets
-from evomind.game.enumeration import codes_at
-from evomind.game.rules import Code, Game
+from evomind.games.drawing import draw_secrets
+from evomind.games.enumeration import codes_at
+from evomind.games.rules import Code, Game
 from evomind.lab.kinds.game.secrets_file import (
     MAX_LISTED_SECRETS,
     MAX_SECRETS_BYTES,

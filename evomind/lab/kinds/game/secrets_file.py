@@ -19,7 +19,7 @@ from evomind.core.tables import (
     why_a_row,
 )
 from evomind.core.wording import counted
-from evomind.game.rules import Code, Game
+from evomind.games.rules import Code, Game
 
 MAX_LISTED_SECRETS = 1_000_000
 MAX_SECRETS_BYTES = 20_000_000

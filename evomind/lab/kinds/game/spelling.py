@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from evomind.core.arrays import Genes, Integers
-from evomind.game.rules import Game
+from evomind.games.rules import Game
 
 _PEG_SEPARATOR = "-"  # between color names, because spaces separate the moves
 

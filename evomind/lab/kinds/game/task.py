@@ -11,9 +11,9 @@ import numpy as np
 from evomind.baselines.tree import DecisionTree, TreeSolver
 from evomind.core.arrays import Floats, Integers
 from evomind.core.randomness import Purpose, solver_rng
-from evomind.game.protocol import Solver
-from evomind.game.referee import GameRecord, check_max_turns, play_game
-from evomind.game.rules import Game
+from evomind.games.protocol import Solver
+from evomind.games.referee import GameRecord, check_max_turns, play_game
+from evomind.games.rules import Game
 from evomind.lab.columns import Columns, join_columns
 from evomind.lab.kinds.game.kind import ADJUSTED_GUESSES, FIRST_HIT
 from evomind.lab.kinds.game.secrets import Secrets

@@ -6,11 +6,11 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from evomind.game.luck.halves import Halves
-from evomind.game.luck.positions import Listed, opening, within_reach
-from evomind.game.protocol import Generation
-from evomind.game.referee import GameRecord
-from evomind.game.rules import Code, Feedback, Game
+from evomind.games.luck.halves import Halves
+from evomind.games.luck.positions import Listed, opening, within_reach
+from evomind.games.protocol import Generation
+from evomind.games.referee import GameRecord
+from evomind.games.rules import Code, Feedback, Game
 from evomind.lab.columns import Columns
 
 #: How many codes fit the feedback before a turn, or NaN if counting them would take too long.

@@ -5,8 +5,8 @@ from functools import partial
 
 from evomind.core.errors import InputError
 from evomind.evolution.algorithm import Heuristic
-from evomind.game.protocol import Solver
-from evomind.game.rules import Game
+from evomind.games.protocol import Solver
+from evomind.games.rules import Game
 from evomind.lab.kinds.game.kind import EVALUATIONS, FIRST_HIT, GUESSES
 from evomind.lab.kinds.game.task import GameTask
 from evomind.lab.studies.solver_subject import SolverTuning

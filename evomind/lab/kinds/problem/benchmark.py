@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from evomind.core.errors import InputError
 from evomind.evolution.problem import Problem
-from evomind.game.protocol import Solver
+from evomind.games.protocol import Solver
 from evomind.lab.conduct import as_options
 from evomind.lab.kinds.problem.task import ProblemTask
 from evomind.lab.running.plans import DEFAULT_TRACE, ComparisonPlan

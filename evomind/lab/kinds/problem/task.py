@@ -12,7 +12,7 @@ from evomind.core.arrays import Integers
 from evomind.core.randomness import Purpose
 from evomind.evolution.optimize import RunRecord, optimize
 from evomind.evolution.problem import Problem
-from evomind.game.protocol import Solver
+from evomind.games.protocol import Solver
 from evomind.lab.columns import Columns, join_columns
 from evomind.lab.task import Chunk, Task
 

@@ -6,7 +6,7 @@ from dataclasses import replace
 from evomind.core.errors import InputError
 from evomind.core.parsing import parse_choice
 from evomind.evolution.problem import Problem
-from evomind.game.protocol import Solver
+from evomind.games.protocol import Solver
 from evomind.lab.kinds.problem.task import ProblemTask
 from evomind.lab.studies.solver_subject import SolverTuning
 from evomind.lab.studies.space import Params, param_pairs

@@ -9,7 +9,7 @@ from evomind.codebreaker.solver import GeneticSolver
 from evomind.core.import_paths import Function
 from evomind.core.progress import Progress
 from evomind.core.textfile import PathLike
-from evomind.game.protocol import Solver
+from evomind.games.protocol import Solver
 from evomind.lab.conduct import as_options, conduct
 from evomind.lab.kinds.selection.results import SelectionComparison
 from evomind.lab.kinds.selection.selectors import PRESSURE_KEYS, selector_of

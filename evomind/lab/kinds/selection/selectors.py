@@ -21,7 +21,7 @@ from evomind.evolution.population import Population
 from evomind.evolution.problem import Problem
 from evomind.evolution.rates import Fixed
 from evomind.evolution.search import Search
-from evomind.game.protocol import Solver
+from evomind.games.protocol import Solver
 from evomind.lab.theory import schemes
 from evomind.problems.baseball.algorithm import PublishedGA, blank_members
 from evomind.problems.baseball.step import Members, breed

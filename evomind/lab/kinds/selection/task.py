@@ -15,7 +15,7 @@ from evomind.evolution.guests import seeded_globals
 from evomind.evolution.optimize import DEFAULT_BUDGET
 from evomind.evolution.population import Population
 from evomind.evolution.search import Search
-from evomind.game.protocol import Solver
+from evomind.games.protocol import Solver
 from evomind.lab.columns import join_columns
 from evomind.lab.kinds.selection.selectors import NUMBERED, Selector, selector_of
 from evomind.lab.task import Chunk, Task

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from evomind.core.arrays import Bytes, Floats, Genes, Integers, Words
 from evomind.core.jit import kernel, lean_kernel, popcount
 from evomind.core.randomness import random_below
-from evomind.game.scoring import MAX_OUTCOMES, encode_into
+from evomind.games.scoring import MAX_OUTCOMES, encode_into
 
 #: The columns that `measure_classes` fills. A cost is in guesses beyond the usual for the size.
 TRAITS = (

@@ -1,8 +1,8 @@
 import numpy as np
 
-from evomind.game.protocol import Player, Solver
-from evomind.game.referee import play_game
-from evomind.game.rules import Game
+from evomind.games.protocol import Player, Solver
+from evomind.games.referee import play_game
+from evomind.games.rules import Game
 
 
 class _Recording(Player):

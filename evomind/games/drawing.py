@@ -4,7 +4,7 @@ import numpy as np
 
 from evomind.core.arrays import Genes, Integers
 from evomind.core.randomness import Purpose, draw_codes
-from evomind.game.rules import Code, Game
+from evomind.games.rules import Code, Game
 
 
 def draw_secrets(game: Game, seed: int, purpose: Purpose, runs: Integers) -> Genes:

@@ -4,10 +4,10 @@ import math
 from typing import NamedTuple
 
 from evomind.core.arrays import Bytes, Genes, Words
-from evomind.game.enumeration import all_codes
-from evomind.game.luck.halves import Halves, half_boards
-from evomind.game.rules import Code, Feedback, Game
-from evomind.game.scoring import encode, outcome_of, outcomes_against
+from evomind.games.enumeration import all_codes
+from evomind.games.luck.halves import Halves, half_boards
+from evomind.games.rules import Code, Feedback, Game
+from evomind.games.scoring import encode, outcome_of, outcomes_against
 
 _LARGEST_LISTED_BOARD = 2**15
 _MOST_HALVES = 2**18

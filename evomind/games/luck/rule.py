@@ -5,11 +5,11 @@ import functools
 import numpy as np
 
 from evomind.core.arrays import Floats, Genes, Integers
-from evomind.game.luck.positions import within_reach
-from evomind.game.luck.splits import Draw, FrozenHistory, Splitter
-from evomind.game.luck.value import fitted_network
-from evomind.game.rules import Game
-from evomind.game.scoring import encode, feedbacks_by_outcome, outcomes_against
+from evomind.games.luck.positions import within_reach
+from evomind.games.luck.splits import Draw, FrozenHistory, Splitter
+from evomind.games.luck.value import fitted_network
+from evomind.games.rules import Game
+from evomind.games.scoring import encode, feedbacks_by_outcome, outcomes_against
 
 _KEPT_DRAWS = 4096
 

@@ -18,8 +18,8 @@ import numpy as np
 from evomind.core.arrays import Genes, Integers, Words
 from evomind.core.jit import inline_kernel, lean_kernel, popcount
 from evomind.core.randomness import mix
-from evomind.game.enumeration import all_codes
-from evomind.game.rules import MAX_PEGS, Code, Feedback, Game
+from evomind.games.enumeration import all_codes
+from evomind.games.rules import MAX_PEGS, Code, Feedback, Game
 
 _PILOT_LEFTS, _PILOT_PAIRS = 1000, 4000
 _CLUES_PER_WORD = 64 // MAX_PEGS

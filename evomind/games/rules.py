@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from evomind.core.errors import InputError, quote, unknown, whole_number
-from evomind.game.notation import MAX_SYMBOL_LENGTH, default_symbols, parse_colors, parse_symbols
+from evomind.games.notation import MAX_SYMBOL_LENGTH, default_symbols, parse_colors, parse_symbols
 
 MAX_PEGS = 16
 MAX_COLORS = 26

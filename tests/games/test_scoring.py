@@ -4,9 +4,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import evomind
-from evomind.game.enumeration import all_codes
-from evomind.game.rules import Game
-from evomind.game.scoring import encode, feedbacks_by_outcome, outcomes_against, score_codes
+from evomind.games.enumeration import all_codes
+from evomind.games.rules import Game
+from evomind.games.scoring import encode, feedbacks_by_outcome, outcomes_against, score_codes
 from tests.naive import game as naive
 from tests.strategies import codes, games
 

@@ -13,7 +13,7 @@ import numpy as np
 
 from evomind.core.arrays import Bytes, Genes, Words
 from evomind.core.jit import inline_kernel, lean_kernel, popcount
-from evomind.game.rules import MAX_PEGS, Code, Feedback
+from evomind.games.rules import MAX_PEGS, Code, Feedback
 
 #: How many values `outcome` can take on the largest board; they fit in a byte.
 MAX_OUTCOMES = (MAX_PEGS + 1) * (MAX_PEGS + 2) // 2

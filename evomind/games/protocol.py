@@ -14,7 +14,7 @@ from evomind.core.fingerprint import fingerprint
 from evomind.core.import_paths import describe_function, why_unimportable
 from evomind.core.parsing import naming
 from evomind.core.settings import Key, Named, declared_defaults, format_settings
-from evomind.game.rules import Code, Feedback, Game
+from evomind.games.rules import Code, Feedback, Game
 
 #: The turns of a game so far.
 History = Sequence[tuple[Code, Feedback]]

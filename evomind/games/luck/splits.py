@@ -9,11 +9,11 @@ from typing import NamedTuple
 import numpy as np
 
 from evomind.core.arrays import Bytes, Floats, Integers
-from evomind.game.luck.positions import Cell, Position, opening
-from evomind.game.luck.traits import TRAITS, measure_classes
-from evomind.game.luck.value import board_traits
-from evomind.game.rules import Code, Feedback, Game
-from evomind.game.scoring import feedbacks_by_outcome, outcome_of
+from evomind.games.luck.positions import Cell, Position, opening
+from evomind.games.luck.traits import TRAITS, measure_classes
+from evomind.games.luck.value import board_traits
+from evomind.games.rules import Code, Feedback, Game
+from evomind.games.scoring import feedbacks_by_outcome, outcome_of
 
 #: A `History` that can be sorted and looked up.
 FrozenHistory = tuple[tuple[Code, Feedback], ...]

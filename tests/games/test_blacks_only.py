@@ -1,7 +1,7 @@
 import pytest
 
 from evomind.core.errors import InputError
-from evomind.game.rules import Feedback, Game
+from evomind.games.rules import Feedback, Game
 
 
 @pytest.mark.parametrize(

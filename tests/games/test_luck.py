@@ -8,13 +8,13 @@ from hypothesis import strategies as st
 
 import evomind
 from evomind.core.randomness import Purpose
-from evomind.game.drawing import draw_secrets
-from evomind.game.luck import positions, rule
-from evomind.game.luck.halves import Halves
-from evomind.game.luck.rule import LuckRule, luck_rule
-from evomind.game.luck.traits import TRAITS, measure_classes
-from evomind.game.rules import Feedback, Game
-from evomind.game.scoring import encode
+from evomind.games.drawing import draw_secrets
+from evomind.games.luck import positions, rule
+from evomind.games.luck.halves import Halves
+from evomind.games.luck.rule import LuckRule, luck_rule
+from evomind.games.luck.traits import TRAITS, measure_classes
+from evomind.games.rules import Feedback, Game
+from evomind.games.scoring import encode
 from tests.naive import game as naive
 from tests.naive import luck as naive_luck
 

@@ -13,9 +13,9 @@ import numpy as np
 
 from evomind.core.arrays import Floats
 from evomind.core.randomness import Purpose
-from evomind.game.drawing import draw_secrets
-from evomind.game.rules import Game
-from evomind.game.scoring import encode, outcomes_against
+from evomind.games.drawing import draw_secrets
+from evomind.games.rules import Game
+from evomind.games.scoring import encode, outcomes_against
 
 
 class Network(NamedTuple):

@@ -3,7 +3,7 @@
 import numpy as np
 
 from evomind.core.arrays import Genes, Integers
-from evomind.game.rules import Game
+from evomind.games.rules import Game
 
 
 def all_codes(game: Game) -> Genes:

@@ -9,9 +9,9 @@ import numpy as np
 from evomind.core.arrays import Genes
 from evomind.core.errors import InputError, whole_number
 from evomind.core.jit import work_clock
-from evomind.game.protocol import Generation, Player, Solver
-from evomind.game.rules import Code, Game
-from evomind.game.scoring import score_codes
+from evomind.games.protocol import Generation, Player, Solver
+from evomind.games.rules import Code, Game
+from evomind.games.scoring import score_codes
 
 MAX_TURN_LIMIT = 1_000_000
 

@@ -16,9 +16,9 @@ from evomind.codebreaker.turn import TurnAids
 from evomind.core.arrays import Floats
 from evomind.core.errors import InputError
 from evomind.core.randomness import Purpose, kernel_state, solver_rng
+from evomind.core.seeding import seeded_globals
 from evomind.core.settings import optional_keys
 from evomind.evolution.algorithms.generational import Generational
-from evomind.evolution.guests import seeded_globals
 from evomind.evolution.operators.base import Operator
 from evomind.evolution.operators.catalog import BUILT_IN, Catalog, by_slot
 from evomind.evolution.population import Population

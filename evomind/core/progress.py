@@ -1,8 +1,9 @@
 """How long work reports on itself."""
 
 import time
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from contextvars import ContextVar
 from datetime import timedelta
 from typing import TextIO
 
@@ -12,6 +13,24 @@ Progress = Callable[[int, int], None]
 _FIRST_LINE_SECONDS = 10
 _MAX_SECONDS_BETWEEN_LINES = 60
 _SETTLING_SECONDS = 120
+
+_listener: ContextVar[Callable[[float], None] | None] = ContextVar("listener", default=None)
+
+
+def report_share(share: float) -> None:
+    """Say how much of its budget the current run has spent, from 0 to 1. Cheap to call often."""
+    if listener := _listener.get():
+        listener(share)
+
+
+@contextmanager
+def listening(listener: Callable[[float], None]) -> Iterator[None]:
+    """Pass on what `report_share` is told."""
+    token = _listener.set(listener)
+    try:
+        yield
+    finally:
+        _listener.reset(token)
 
 
 def logged(what: str, log: TextIO, clock: Callable[[], float] = time.monotonic) -> Progress:

@@ -11,8 +11,8 @@ import numpy as np
 from evomind.core.arrays import Floats, Genes
 from evomind.core.jit import work_clock
 from evomind.core.randomness import Purpose, kernel_state, solver_rng
+from evomind.core.seeding import seeded_globals
 from evomind.evolution.algorithm import Heuristic
-from evomind.evolution.guests import seeded_globals
 from evomind.evolution.population import Population
 from evomind.evolution.problem import BuiltInProblem, Objective, Problem
 from evomind.evolution.runs import Program, is_compiling, program_of

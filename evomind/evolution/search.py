@@ -9,7 +9,8 @@ import numpy as np
 
 from evomind.core.arrays import Floats, Genes, Words
 from evomind.core.errors import InputError, whole_number
-from evomind.evolution.guests import blaming, seeded_globals
+from evomind.core.seeding import seeded_globals
+from evomind.evolution.guests import blaming
 from evomind.evolution.population import Population, checked_fitness
 from evomind.evolution.space import MAX_GENES, Space
 from evomind.evolution.state import SearchState

@@ -11,7 +11,7 @@ from evomind.codebreaker.algorithm import Algorithm
 from evomind.core.arrays import Floats, Integers
 from evomind.core.errors import InputError
 from evomind.core.randomness import Purpose, Role, kernel_state, solver_rng, stream_states
-from evomind.evolution.guests import seeded_globals
+from evomind.core.seeding import seeded_globals
 from evomind.evolution.optimize import DEFAULT_BUDGET
 from evomind.evolution.population import Population
 from evomind.evolution.search import Search

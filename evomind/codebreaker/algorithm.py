@@ -15,15 +15,14 @@ from evomind.codebreaker.setup import Setup, space_of
 from evomind.codebreaker.turn import TurnAids, TurnRules
 from evomind.core.errors import InputError, unknown
 from evomind.core.fingerprint import fingerprint
-from evomind.core.import_paths import Digest, describe_function, why_unimportable
-from evomind.core.released_fingerprint import released_fingerprint
+from evomind.core.import_paths import describe_function, why_unimportable
 from evomind.core.settings import Key, declared_defaults, optional_keys
 from evomind.evolution.algorithm import Heuristic
 from evomind.evolution.breeder import Breeder
 from evomind.evolution.optimize import settle
 from evomind.evolution.problem import Problem
 from evomind.evolution.search import Stagnation
-from evomind.games.protocol import Keeping, Player, Solver, parse_opener
+from evomind.games.protocol import Player, Solver, parse_opener
 from evomind.games.rules import Game, as_game
 
 #: The default GA's 12 generations of 150. A smaller population gets as many evaluations.
@@ -84,7 +83,7 @@ class Algorithm(_TurnKeys, Heuristic, Solver):  # type: ignore[misc]
                 return setup
         if not self.built_in:
             return self._set_up(game)
-        setup = _remembered_setup(type(self), tuple(self.changed().items()), self.keeping, game)
+        setup = _remembered_setup(type(self), tuple(self.changed().items()), game)
         _last_played.append((self, game, setup))
         return setup
 
@@ -175,17 +174,14 @@ class Algorithm(_TurnKeys, Heuristic, Solver):  # type: ignore[misc]
         return _TURN_KEYS
 
     def _values_of(self, settled: Heuristic) -> dict[str, Any]:
-        dumped, digest = settled.model_dump(mode="json"), self._digest()
+        dumped = settled.model_dump(mode="json")
         for key, function in self.users_functions().items():
-            dumped[key] = f"{describe_function(function, digest)} {digest(function)}"
+            dumped[key] = f"{describe_function(function)} {fingerprint(function)}"
         return dict.fromkeys(self.describe()) | dumped
 
     def _neutral_values(self) -> Mapping[str, Any]:
         operators = self.operator_defaults() if isinstance(self, Breeder) else {}
         return declared_defaults([type(self), TurnRules, TurnAids, ChoiceRules]) | operators
-
-    def _digest(self) -> Digest:
-        return released_fingerprint if self.keeping.released_digests else fingerprint
 
 
 @functools.cache
@@ -205,6 +201,6 @@ def _blank(heuristic: type[Heuristic]) -> Algorithm:
 
 @functools.lru_cache(maxsize=256)
 def _remembered_setup(
-    algorithm: type[Algorithm], settings: tuple[tuple[str, Any], ...], keeping: Keeping, game: Game
+    algorithm: type[Algorithm], settings: tuple[tuple[str, Any], ...], game: Game
 ) -> Setup:
-    return algorithm(**dict(settings))._kept_as(keeping)._set_up(game)
+    return algorithm(**dict(settings))._set_up(game)

@@ -35,7 +35,7 @@ def _effort(game: Game, factor: int, power: float, most: int) -> int:
 def _default(game: Game) -> Preset:
     """The textbook GA: tournaments, crossover, mutation, elitism and restarts."""
     if game.size > _LARGEST_TOURNAMENT_BOARD:
-        return _released_frugal(game)
+        return _small_crowding(game)
     return {
         "population": 150,
         "elitism": 0.02,
@@ -53,7 +53,7 @@ def _default(game: Game) -> Preset:
     }
 
 
-def _released_strong(game: Game) -> Preset:
+def _crowding(game: Game) -> Preset:
     """Crowding keeps an even sample of the consistent codes, and the guess is evolved on it."""
     budget = _effort(game, 2500, 0.28, 8_000_000)
     return {
@@ -79,11 +79,11 @@ def _released_strong(game: Game) -> Preset:
     }
 
 
-def _released_frugal(game: Game) -> Preset:
+def _small_crowding(game: Game) -> Preset:
     """The strong GA with few individuals, repair, and little patience."""
     budget = _effort(game, 330, 0.22, 1_000_000)
     return {
-        **_released_strong(game),
+        **_crowding(game),
         "population": max(24, min(256, budget // 200)),
         "crossover": 0.3,
         "repair": True,
@@ -98,16 +98,16 @@ def _released_frugal(game: Game) -> Preset:
 
 
 def _learned(game: Game) -> Preset:
-    """What today's `strong` and `frugal` share."""
+    """What `strong` and `frugal` share."""
     colors = _OPENER_COLORS.get(game.board)
     opener = spread_colors(game.pegs, colors) if colors else default_opener(game)
     return {"choice": "learned", "opener": game.format_code(opener)}
 
 
 def _strong(game: Game) -> Preset:
-    """The released search with a larger sample, and as much choosing as the same time buys."""
+    """Crowding with a larger sample, and as much choosing as the same time buys."""
     return {
-        **_released_strong(game),
+        **_crowding(game),
         **_learned(game),
         "candidates": 8000,
         "budget": _effort(game, 3000, 0.275, 8_000_000),
@@ -118,9 +118,9 @@ def _strong(game: Game) -> Preset:
 
 
 def _frugal(game: Game) -> Preset:
-    """The released search, with a cheap form of the strong choice."""
+    """Small crowding, with a cheap form of the strong choice."""
     return {
-        **_released_frugal(game),
+        **_small_crowding(game),
         **_learned(game),
         "probes": 800,
         "shortlist": 16,
@@ -128,11 +128,11 @@ def _frugal(game: Game) -> Preset:
     }
 
 
-def sized_for_formulas(learned: Preset, released: Preset) -> Preset:
+def sized_for_formulas(learned: Preset, formulas: Preset) -> Preset:
     """The formulas look ahead in a far slower way, so they keep the effort that suits them."""
     effort = ("probes", "shortlist", "lookahead")
     kept = {key: value for key, value in learned.items() if key not in effort}
-    return kept | {key: released[key] for key in effort if key in released}
+    return kept | {key: formulas[key] for key in effort if key in formulas}
 
 
 PRESETS: Mapping[str, Callable[[Game], Preset]] = {
@@ -140,9 +140,9 @@ PRESETS: Mapping[str, Callable[[Game], Preset]] = {
     "frugal": _frugal,
     "strong": _strong,
 }
-#: The presets of version 0.1.0, under which its kept runs resume. Their rules must never change.
-RELEASED_PRESETS: Mapping[str, Callable[[Game], Preset]] = {
+#: The efforts that suit a choice by formula.
+FORMULA_PRESETS: Mapping[str, Callable[[Game], Preset]] = {
     "default": _default,
-    "frugal": _released_frugal,
-    "strong": _released_strong,
+    "frugal": _small_crowding,
+    "strong": _crowding,
 }

@@ -1,16 +1,15 @@
 """The `ga` solver: the generational algorithm with presets, and with a fitness slot."""
 
-import logging
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from typing import Any, ClassVar, Literal, Self
+from typing import Any, ClassVar, Literal
 
 import numpy as np
 from pydantic import Field
 
 from evomind.codebreaker.algorithm import Algorithm
 from evomind.codebreaker.fitness import Evidence, WrittenHistory
-from evomind.codebreaker.presets import PRESETS, RELEASED_PRESETS, sized_for_formulas
+from evomind.codebreaker.presets import FORMULA_PRESETS, PRESETS, sized_for_formulas
 from evomind.codebreaker.setup import Setup
 from evomind.codebreaker.turn import TurnAids
 from evomind.core.arrays import Floats
@@ -26,10 +25,7 @@ from evomind.evolution.problem import Problem
 from evomind.evolution.search import Search
 from evomind.evolution.space import Space
 from evomind.evolution.toolbox import slot_keys
-from evomind.games.protocol import Solver
 from evomind.games.rules import Game, as_game
-
-_log = logging.getLogger(__name__)
 
 #: Kept runs are known by their labels, so these keys stay in this order, ahead of any others.
 _FIRST_KEYS = (
@@ -125,18 +121,6 @@ class GeneticSolver(_PresetKeys, _FitnessKeys, Algorithm, Generational):  # type
 
         return iter(step, None)
 
-    def beside(self, kept: Sequence[Solver]) -> Self:
-        old = {
-            s.preset for s in kept if isinstance(s, GeneticSolver) and s.keeping.released_presets
-        }
-        if self.preset not in old or RELEASED_PRESETS[self.preset] is PRESETS[self.preset]:
-            return self
-        _log.warning(
-            "%s gets the preset of evomind 0.1.0, like the solvers that this folder holds.",
-            self.label,
-        )
-        return self._kept_as(self.keeping._replace(released_presets=True))
-
     def _set_up(self, game: Game) -> Setup:
         setup = super()._set_up(game)
         values = vars(setup.algorithm)
@@ -144,13 +128,12 @@ class GeneticSolver(_PresetKeys, _FitnessKeys, Algorithm, Generational):  # type
         return replace(setup, aids=TurnAids.pick(values), by_matches=by_matches)
 
     def _values_on(self, game: Game) -> dict[str, Any]:
-        preset = (RELEASED_PRESETS if self.keeping.released_presets else PRESETS)[self.preset]
-        values = preset(game)
+        values = PRESETS[self.preset](game)
         if values.get("choice") == "learned" and self.changed().get("choice") not in (
             None,
             "learned",
         ):
-            values = sized_for_formulas(values, RELEASED_PRESETS[self.preset](game))
+            values = sized_for_formulas(values, FORMULA_PRESETS[self.preset](game))
         return {**self._neutral_values(), "stagnation": 0, **values}
 
     def _game_keys(self) -> tuple[str, ...]:

@@ -15,7 +15,6 @@ from evomind.core.fingerprint import fingerprint, stable_repr
 from evomind.core.quick_exit import forbid_quick_exit
 
 Function = Callable[..., Any]
-Digest = Callable[[object], str]
 
 _CALL = re.compile(r"(?P<path>[\w.]+:[\w.]+)\s*(?:\((?P<arguments>.*)\))?")
 # A separator before `key=`, unless it stands between inner parentheses.
@@ -98,7 +97,7 @@ def flatten(function: Function) -> tuple[Function, list[object], dict[str, objec
     return function, arguments, keywords
 
 
-def describe_function(bound: Function, digest: Digest = fingerprint) -> str:
+def describe_function(bound: Function) -> str:
     """Text that tells functions apart; `import_function` reads it if the function is importable."""
     function, arguments, keywords = flatten(bound)
     named = function if hasattr(function, "__qualname__") else type(function)
@@ -109,9 +108,9 @@ def describe_function(bound: Function, digest: Digest = fingerprint) -> str:
     if "<" in path or stands_in:  # lambdas, closures, objects and wrappers share their names
         # Taken once, so that an operator that counts its own calls keeps its label.
         notes = vars(bound) if isinstance(bound, functools.partial) else {}
-        if notes.get(digest.__name__, (None,))[0] is not function:
-            notes[digest.__name__] = function, digest(function)
-        path = f"{named.__name__.strip('<>')}#{notes[digest.__name__][1]}"
+        if notes.get("fingerprint", (None,))[0] is not function:
+            notes["fingerprint"] = function, fingerprint(function)
+        path = f"{named.__name__.strip('<>')}#{notes['fingerprint'][1]}"
     shown = [*map(stable_repr, arguments)]
     shown += [f"{name}={stable_repr(keywords[name])}" for name in sorted(keywords)]
     return f"{path}({' '.join(shown)})" if shown else path

@@ -6,8 +6,7 @@ from typing import Any, Self
 
 from pydantic import ConfigDict
 
-from evomind.core.fingerprint import fingerprint
-from evomind.core.import_paths import Digest, Function
+from evomind.core.import_paths import Function
 from evomind.core.settings import Key, Named, number
 from evomind.evolution.population import Population
 from evomind.evolution.rates import Schedule, UsersSchedule
@@ -87,10 +86,6 @@ class Heuristic(Named):
             if isinstance(rate := getattr(self, name), Schedule)
             for inner in rate.parameters(key)
         }
-
-    def _digest(self) -> Digest:
-        """What tells apart users' functions that share a name."""
-        return fingerprint
 
     def with_inner(self, key: str, parameters: Mapping[str, Any]) -> Self:
         """A copy in which the schedule or the operator under `key` has other parameters."""

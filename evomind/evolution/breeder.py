@@ -125,8 +125,8 @@ class Breeder(_BreedingKeys, Heuristic):  # type: ignore[misc]
         return super().users_functions() | self._users_operators() | first
 
     def spelled(self) -> dict[str, Any]:
-        registered, digest = self._registered(), self._digest()
-        described = {slot: describe_function(registered[slot], digest) for slot in registered}
+        registered = self._registered()
+        described = {slot: describe_function(registered[slot]) for slot in registered}
         spelled = self.changed() | described
         first = {"first": f"{maker[0]}#{fingerprint(maker[1])}"} if (maker := self._maker()) else {}
         return {key: spelled[key] for key in self.describe() if key in spelled} | first

@@ -13,7 +13,7 @@ from evomind.core.errors import InputError, quote
 from evomind.core.fingerprint import fingerprint
 from evomind.core.import_paths import describe_function, why_unimportable
 from evomind.core.parsing import naming
-from evomind.core.settings import Key, Named, declared_defaults, format_settings
+from evomind.core.settings import Key, Named, format_settings
 from evomind.games.rules import Code, Feedback, Game
 
 #: The turns of a game so far.
@@ -56,17 +56,6 @@ class Player(ABC):
     @abstractmethod
     def observe(self, guess: Code, feedback: Feedback) -> None:
         """Take in the feedback on a guess, which need not be this player's own."""
-
-
-class Keeping(NamedTuple):
-    """How a kept run that is being resumed described a solver."""
-
-    released_digests: bool = False  #: with the digests of version 0.1.0
-    released_presets: bool = False  #: with its presets
-    lacking: frozenset[str] = frozenset()  #: keys that its version did not have
-
-
-_AS_NEW = Keeping()
 
 
 class Solver(Named):
@@ -170,45 +159,9 @@ class Solver(Named):
     def identity(self, arena: Any) -> dict[str, Any]:
         """What a kept run knows this solver by: its settings, and a digest of a user's class."""
         values = self.resolve(arena) if isinstance(arena, Game) else self.resolve_problem(arena)
-        if lacking := self.keeping.lacking:
-            neutral = self._neutral_values()
-            left_out = {key for key in lacking if values.get(key) == neutral.get(key, ...)}
-            values = {key: value for key, value in values.items() if key not in left_out}
-        if self._is_ours() or self.keeping.released_digests:
+        if self._is_ours():
             return values
         return {**values, "code digest": f"{type(self).__qualname__} {fingerprint(type(self))}"}
-
-    def resumed(self, arena: Any, kept: Mapping[str, Any]) -> Self:
-        """This solver as an older version kept it under the identity `kept`, or else unchanged."""
-        lacking = frozenset(self.describe().keys() - kept.keys())
-        for digests, presets in ((False, False), (True, True), (False, True)):
-            older = self._kept_as(Keeping(digests, presets, lacking))
-            if older.identity(arena) == kept:
-                return older
-        return self
-
-    def beside(self, kept: Sequence["Solver"]) -> Self:
-        """This solver as it joins a kept run, in which its keys must mean what they mean there."""
-        return self
-
-    def with_settings(self, **changes: Any) -> Self:
-        """A validated copy with some settings changed."""
-        return super().with_settings(**changes)._kept_as(self.keeping)
-
-    @property
-    def keeping(self) -> Keeping:
-        """How the kept run that this solver resumes described it."""
-        keeping: Keeping = vars(self).get("_keeping", _AS_NEW)
-        return keeping
-
-    def _kept_as(self, keeping: Keeping) -> Self:
-        if keeping == self.keeping:
-            return self
-        return self.model_copy(update={"_keeping": keeping})
-
-    def _neutral_values(self) -> Mapping[str, Any]:
-        """For each key, the value under which the solver plays as it did without that key."""
-        return declared_defaults([type(self)])
 
     def _is_ours(self) -> bool:
         return type(self).__module__.startswith("evomind.")

@@ -10,7 +10,7 @@ from evomind.lab.contents import RunContents, read_contents
 from evomind.lab.running.opening import open_workers
 from evomind.lab.running.plans import Plan
 from evomind.lab.running.runner import Runner
-from evomind.lab.storage.folder import STORE_NAME, as_out_folder, pin_digests, write_folder
+from evomind.lab.storage.folder import STORE_NAME, as_out_folder, write_folder
 from evomind.lab.storage.store import Store
 from evomind.lab.tables.run_tables import write_run_tables
 
@@ -34,9 +34,8 @@ def conduct(
     The words of `command` repeat the run. `source` is the text of its experiment file, if any.
     """
     unrepeatable = None if source else next(filter(None, (p.unrepeatable for p in plans)), None)
-    fresh = {"parts": [plan.identity for plan in plans]}
     kept_parts = _kept_parts(plans, out)
-    plans = [plan.resumed(p) if p else plan for plan, p in zip(plans, kept_parts, strict=True)]
+    plans = [plan.lined_up(p) if p else plan for plan, p in zip(plans, kept_parts, strict=True)]
     identity = {"parts": [plan.identity for plan in plans]}
     as_kept = {"parts": list(map(_without_additions, identity["parts"], kept_parts))}
     asked = [plan.size for plan in plans]
@@ -47,7 +46,6 @@ def conduct(
         "sizes": asked,
     }
     with open_workers(jobs, scheduler) as workers, write_folder(out, as_kept) as store:
-        pin_digests(store, fresh, identity)
         store.note("run/identity", identity)
         for place, plan in enumerate(plans):
             plan.announce(store, f"{place}/")

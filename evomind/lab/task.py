@@ -2,7 +2,7 @@
 
 import functools
 from abc import ABC, abstractmethod
-from collections.abc import Hashable, Mapping, Sequence
+from collections.abc import Hashable, Mapping
 from dataclasses import dataclass, field
 from typing import Any, ClassVar
 
@@ -73,18 +73,6 @@ class Task(ABC):
     def unrepeatable(self) -> str | None:
         """Why the command line cannot name this task, if it cannot."""
         return None
-
-    def resumed(self, kept: Mapping[str, Any]) -> "Task":
-        """This task as the release that gave the description `kept` would have played it.
-
-        That is how a kept run outlives new keys, digests and presets. A task that is really
-        another one stays another one, and the folder then refuses it.
-        """
-        return self
-
-    def beside(self, kept: Sequence["Task"]) -> "Task":
-        """This task as it is added to the resumed tasks of a kept run."""
-        return self
 
     @property
     def census(self) -> int | None:

@@ -10,7 +10,6 @@ import pytest
 
 from evomind.core import origins
 from evomind.core.fingerprint import fingerprint
-from evomind.core.released_fingerprint import released_fingerprint
 
 HEAD = """
 import collections, dataclasses, enum, functools, importlib, itertools, logging, os, random, re
@@ -233,25 +232,3 @@ def test_a_package_installed_from_source_is_the_users(tmp_path, monkeypatch):
     monkeypatch.setattr(origins, "_library_folders", lambda: [tmp_path.resolve()])
     files = [str(tmp_path / f"{name}.py") for name in ("mine", "built", "indexed")]
     assert list(map(origins.is_users_file, files)) == [True, False, False]
-
-
-#: Operators, with the digests that version 0.1.0 gave them on Python 3.11.
-RELEASED = {
-    "thing = functools.partial(tools.mutUniformInt, low=0, up=5, indpb=0.1)": "f4c8d5f1",
-    "A = {1, 2}, np.arange(3.0)\nthing = lambda x: [g for g in x if g in A[0]]": "ccea2b0f",
-    "game = evomind.Game(5, 8)\ndef thing(children): return children.game.colors": "8b0e2455",
-    "solver = evomind.GeneticSolver(population=9)\ndef thing(): return solver": "e03afaf0",
-    "A = evomind.make_solver('berghman'), evomind.BaseballGA()\ndef thing(): return A": "1f0ddab9",
-    "from evomind import Individual, score\n"
-    "def thing(): return Individual, score, evomind": "5b56b7dd",
-    "thing = evomind.Distance('4x6', [('1122', (1, 0))])": "eeff9705",
-    "stock = evomind.GeneticSolver().toolbox.mutate\ndef thing(x): return stock(x)": "4cc1d910",
-    WRAPPER.format(1) + "T = evomind.GeneticSolver().toolbox\nT.decorate('mate', scaled)\n"
-    "thing = T.mate": "bdf9dbd0",
-}
-
-
-@pytest.mark.skipif(sys.version_info[:2] != (3, 11), reason="digests depend on the bytecode")
-@pytest.mark.parametrize(("source", "digest"), RELEASED.items(), ids=RELEASED.values())
-def test_released_digests_stay_what_they_were(load, source, digest):
-    assert released_fingerprint(load(source)) == digest

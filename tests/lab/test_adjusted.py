@@ -46,21 +46,15 @@ def test_a_folder_may_be_played_with_and_without_adjusting(tmp_path):
     assert load(tmp_path).results[0].adjustment == fresh[0].adjustment is not None
 
 
-def test_a_released_benchmark_gains_adjusted_figures_and_extends(cli, tmp_path):
+def test_a_released_benchmark_gains_adjusted_figures(tmp_path):
     old = shutil.copytree(STORED / "bench", tmp_path / "old")
     ga, swaszek = (kept := load(old)).results
     assert adjusted(swaszek) == adjusted(
         benchmark(ga.game, "swaszek", runs=4, seed=kept.benchmarks[0].seed)[0]
     )
     assert (ga.adjusted_guesses is not None, ga.mean_first_hit) == (True, None)
-    words = kept.command.replace("--runs 4", "--runs 6").split()[1:]
-    assert cli(*words, "--jobs", 1, "--out", old).status == 0
-    longer = load(old).results[0]
-    assert adjusted(longer)[:4] == adjusted(ga)
-    searched = (longer.series.column("guesses") > 1).tolist()
-    assert (longer.series.column("first_hit") > 0).tolist() == [False] * 4 + searched[4:]
     games = pd.read_csv(evomind.export(old)[0])
-    assert games["adjusted_guesses"].tolist()[:6] == pytest.approx(adjusted(longer))
+    assert games["adjusted_guesses"].tolist()[:4] == pytest.approx(adjusted(ga))
 
 
 @pytest.mark.parametrize(

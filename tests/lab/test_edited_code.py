@@ -1,17 +1,13 @@
 """A kept run resumes with the code that it began with, and with no other."""
 
 import importlib
-import shutil
 import sys
-from pathlib import Path
 
 import pytest
 
 import evomind
 
 SMALL_GA = "ga:population=20,candidates=5,budget=200"
-#: Version 0.1.0 kept three games of each of `solvers()` here, with this module at RATE = 0.3.
-RELEASED = Path(__file__).parents[1] / "stored" / "0.1.0-operators"
 OPERATORS = f"""
 import functools, random
 from deap import tools
@@ -77,10 +73,6 @@ def edit(tmp_path, monkeypatch):
     del sys.modules["edited"]
 
 
-def moves(benchmark):
-    return [result.series.column("moves").tolist() for result in benchmark]
-
-
 @pytest.mark.parametrize(
     ("name", "setup"),
     [
@@ -99,15 +91,3 @@ def test_an_edit_is_refused_by_name_and_a_comment_is_not(edit, tmp_path, name, s
         evomind.benchmark(*setup(edit(0.4)), runs=3, out=out)
     (resumed,) = evomind.benchmark(*setup(edit(0.3, "# A comment.\n\n")), runs=3, out=out)
     assert resumed.runs == 3
-
-
-@pytest.mark.skipif(sys.version_info[:2] != (3, 11), reason="digests depend on the bytecode")
-def test_a_released_folder_resumes_and_is_held_to_its_code_from_then_on(edit, tmp_path):
-    out = shutil.copytree(RELEASED, tmp_path / "out")
-    kept = moves(evomind.load(out).results)
-    resumed = moves(evomind.benchmark("3x4", edit(0.3).solvers(), runs=4, out=out))
-    assert [games[:3] for games in resumed] == kept
-    assert list(map(len, resumed)) == [4] * 5
-    with pytest.raises(evomind.InputError, match=r"edited:redraw.* has been edited"):
-        evomind.benchmark("3x4", edit(0.4).solvers(), runs=5, out=out)  # 0.1.0 missed this edit
-    assert evomind.benchmark("3x4", edit(0.3).solvers(), runs=5, out=out)[0].runs == 5

@@ -142,37 +142,14 @@ def test_bad_studies_are_refused(game, options, message):
         evomind.tune(game, **options)
 
 
-def test_a_study_of_the_first_release_keeps_its_results_and_extends_by_its_own_rules(tmp_path):
-    """The figures are those that 0.1.0 gave for 6 trials, and for 14."""
+def test_a_study_of_the_first_release_keeps_its_results(tmp_path):
     out = shutil.copytree(STORED / "0.1.0-ga-study", tmp_path / "kept")
     (kept,) = evomind.load(out).studies
-    totals = [28, 27, 28, 27, 27, 28, 25, 28, 29, 28, 30, 28, 30, 30]
-    assert [round(6 * trial.values[0], 9) for trial in kept.trials] == totals[:6]
+    totals = [28, 27, 28, 27, 27, 28]
+    assert [round(6 * trial.values[0], 9) for trial in kept.trials] == totals
     assert (kept.winner.number, kept.holdout.adjusted, kept.holdout.difference) == (1, None, 0)
-    options = {"runs": 6, "holdout": 12, "trace": 0, "out": out}
-    assert evomind.tune("4x6", SMALL_GA, trials=6, **options) == kept
-    longer = evomind.tune("4x6", SMALL_GA, trials=14, **options)
-    assert longer.trials[:6] == kept.trials
-    if evomind.load(out).versions["optuna"].count(",") == 0:  # another may suggest other trials
-        assert [round(6 * trial.values[0], 9) for trial in longer.trials] == totals
-        assert (longer.winner.number, longer.holdout.tuned) == (6, 4.5)
-    with optuna_copy(out) as copy:
-        assert copy.best_params == longer.best
     with pytest.raises(InputError, match="holds a different run"):
-        evomind.tune("4x6", SMALL_GA, trials=14, params=["swap=0:0.5"], **options)
-
-
-def test_a_study_of_the_first_release_is_not_raced(tmp_path):
-    plan = plan_tuning([Game(4, 6)], SMALL_GA, trials=6, runs=400)
-    (kept,) = evomind.load(shutil.copytree(STORED / "0.1.0-ga-study", tmp_path / "kept")).settings
-    assert (plan.identity["race"], "race" in plan.resumed(kept).identity) == (True, False)
-
-
-def test_a_baseball_study_of_the_first_release_extends(tmp_path):
-    out = shutil.copytree(STORED / "0.1.0" / "baseball-study", tmp_path / "kept")
-    (kept,) = evomind.load(out).studies
-    longer = evomind.tune_baseball(trials=5, runs=2, holdout=2, trace=0, out=out)
-    assert (longer.trials[:2], longer.finished) == (kept.trials, True)
+        evomind.tune("4x6", SMALL_GA, trials=14, runs=6, holdout=12, trace=0, out=out)
 
 
 def test_a_study_is_a_table_of_its_trials(tmp_path):

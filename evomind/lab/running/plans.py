@@ -46,8 +46,8 @@ class Plan(ABC):
         """Why the command line cannot ask for this part, if it cannot."""
         return None
 
-    def resumed(self, kept: Mapping[str, Any]) -> "Plan":
-        """This plan under the rules of `kept`, the identity of a part of the same type and kind."""
+    def lined_up(self, kept: Mapping[str, Any]) -> "Plan":
+        """This plan with its series where `kept` has them: a part of the same type and kind."""
         return self
 
     def announce(self, store: Store, prefix: str) -> None:  # noqa: B027  (most have nothing to say)
@@ -118,26 +118,22 @@ class ComparisonPlan(Plan):
     def unrepeatable(self) -> str | None:
         return next(filter(None, (task.unrepeatable for task in self.tasks)), None)
 
-    def resumed(self, kept: Mapping[str, Any]) -> Plan:
+    def lined_up(self, kept: Mapping[str, Any]) -> Plan:
         """Every kept contender must still be there, in any order. Others may have been added."""
         waiting = defaultdict[str, deque[int]](deque)
         for row, task in enumerate(self.tasks):
             waiting[_undigested(task.label)].append(row)
-        tasks, rows = list(self.tasks), []
+        rows = []
         for described in kept["contenders"]:
             if not (alike := waiting[_undigested(described["label"])]):
                 return self
             # Users' functions may share a name, and then only their digests tell them apart.
-            resumed = ((row, tasks[row].resumed(described)) for row in alike)
-            same = (pair for pair in resumed if pair[1].label == described["label"])
-            row, tasks[row] = next(same, (alike[0], tasks[alike[0]]))
+            same = (row for row in alike if self.tasks[row].label == described["label"])
+            row = next(same, alike[0])
             alike.remove(row)
             rows.append(row)
-        old = [tasks[row] for row in rows]
-        for row in sorted(row for added in waiting.values() for row in added):
-            tasks[row] = tasks[row].beside(old)
-            rows.append(row)
-        return replace(self, tasks=tasks, places=sorted(range(len(rows)), key=rows.__getitem__))
+        rows += sorted(row for added in waiting.values() for row in added)
+        return replace(self, places=sorted(range(len(rows)), key=rows.__getitem__))
 
     def capped(self, cap: int) -> Plan:
         return replace(self, runs=min(self.runs, cap))

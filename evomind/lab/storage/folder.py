@@ -55,20 +55,6 @@ def read_folder(path: PathLike) -> Store:
     return store
 
 
-def pin_digests(store: Store, identity: Mapping[str, Any], as_kept: Mapping[str, Any]) -> None:
-    """Hold a run that version 0.1.0 began to today's digests too, from its first resume on.
-
-    Its own digests, in `as_kept`, miss many edits. `identity` is what a new run would keep.
-    """
-    old = set(_digested(as_kept))
-    if not (digests := [text for text in dict.fromkeys(_digested(identity)) if text not in old]):
-        return
-    if (pinned := store.notes("run/").get("digests")) is None:
-        store.note("run/digests", digests)
-    elif edited := [text for text in digests if text not in pinned]:
-        raise _different_run(store, _edit_of(edited[0]))
-
-
 def as_out_folder(out: PathLike) -> Path:
     """The path of a folder to write to, which need not exist yet."""
     folder = _expand(out)
@@ -187,12 +173,3 @@ def _first_difference(name: str, kept: Any, wanted: Any) -> str:
 def _edit_of(digested: str) -> str:
     name = quote(DIGEST.sub("", digested))
     return f"{name} has been edited, or a value that it uses, or this is another Python"
-
-
-def _digested(value: object) -> Iterator[str]:
-    """The settings that are a name and then, after a space, a digest. Labels are not."""
-    if isinstance(value, Mapping | list | tuple):
-        for part in value.values() if isinstance(value, Mapping) else value:
-            yield from _digested(part)
-    elif isinstance(value, str) and value[-9:-8] == " " and DIGEST.search(value[-10:]):
-        yield value

@@ -1,9 +1,7 @@
 """A tuning study of any kind of task, with all its input checked and nothing played."""
 
 import copy
-import logging
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 from typing import Any
 
 from evomind.core.errors import InputError, quote, whole_number
@@ -19,8 +17,6 @@ from evomind.lab.studies.subject import Subject as Subject
 
 DEFAULT_HOLDOUT = 5000
 MAX_TRIALS = 10_000
-
-_log = logging.getLogger(__name__)
 
 
 class StudyPlan(Plan):
@@ -59,11 +55,11 @@ class StudyPlan(Plan):
                 f"{self.starts[0].label} has nothing to tune by default; name a parameter and its "
                 f"values, out of {', '.join(useful) or 'none'}"
             )
-        self.race, self._rules = race, RULES
+        self.race = race
 
     @property
     def identity(self) -> Mapping[str, Any]:
-        released = {
+        return {
             "type": "study",
             "kind": self.starts[0].kind,
             "name": self.name,
@@ -77,8 +73,9 @@ class StudyPlan(Plan):
             **describe_boards(self.starts, "start"),
             "space": dump_space(self.space),
             "order": list(self.space),  # samplers draw dimension by dimension
+            "rules": RULES,
+            "race": self.race,
         }
-        return released | ({"rules": self._rules, "race": self.race} if self._rules > 1 else {})
 
     @property
     def size(self) -> int:
@@ -91,18 +88,6 @@ class StudyPlan(Plan):
     @property
     def unrepeatable(self) -> str | None:
         return next(filter(None, (task.unrepeatable for task in self.starts)), None)
-
-    def resumed(self, kept: Mapping[str, Any]) -> Plan:
-        """A study of 0.1.0 goes on as it began: no race, luck left in, and every key searched."""
-        if "rules" in kept:
-            return self
-        plan = copy.copy(self)
-        subject = self.subject.released(kept["start"]) if self.subject.released else self.subject
-        usual = subject.space if self.subject.space else ()
-        plan.subject = replace(subject, space=usual, cost=self.subject.cost, idle=None)
-        plan.starts, plan._rules = plan.subject.tasks({}), 1
-        plan.space = plan._usual_space() | self.params
-        return plan
 
     def capped(self, cap: int) -> Plan:
         plan = copy.copy(self)
@@ -120,12 +105,6 @@ class StudyPlan(Plan):
         return words + ["--no-race"] * (not self.race)
 
     def carry_out(self, runner: Runner, prefix: str) -> None:
-        if self._rules < RULES:
-            _log.warning(
-                "The study %s began with evomind 0.1.0 and keeps its rules: no race, plain means, "
-                "and the same keys.",
-                self.name,
-            )
         play_study(self.subject, self.identity, self.trials, runner, prefix)
 
     def _usual_space(self) -> dict[str, Dimension]:

@@ -125,7 +125,7 @@ class _Sitting:
         return {"params": params, **describe_boards(tasks)}, tasks
 
     def _is_new(self, params: Setting) -> bool:
-        return "rules" not in self._part or _setting(self._describe(params)[0]) not in self._tried
+        return _setting(self._describe(params)[0]) not in self._tried
 
     def _announce(self, number: int, params: Setting) -> None:
         note, tasks = self._describe(params)

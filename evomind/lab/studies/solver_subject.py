@@ -1,7 +1,7 @@
 """A solver's keys as the subject of a study, on some games or problems."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
 from evomind.core.settings import Key
@@ -10,7 +10,7 @@ from evomind.lab.studies.space import Choices, Params, landmarks, param_pairs, p
 from evomind.lab.studies.subject import Setting, Subject
 from evomind.lab.task import Task
 
-# 0.1.0 searched these keys by their names, in any solver that had them.
+# These keys are searched in any solver that has them.
 _SPANS_BY_NAME = {
     "population": "10:1000:log",
     "elitism": "0:0.5",
@@ -31,8 +31,6 @@ class SolverTuning:
     solver: Solver
     arenas: Sequence[Any]
     make_task: Callable[[Any, Solver], Task]
-    #: Makes the tasks as 0.1.0 played them, where it could.
-    make_released_task: Callable[[Any, Solver], Task]
     start: Callable[[Solver], Mapping[str, Any]]  #: a solver's settings on the first arena
     effort: bool  #: whether the keys that limit the effort are searched too
 
@@ -52,16 +50,7 @@ class SolverTuning:
         if not (space or params):
             space = self._own_limits()
         space |= self._effort_space()
-        return Subject(
-            self._build, start, keys, space, cost, idle=self._idle, released=self._released
-        )
-
-    def _released(self, kept: Mapping[str, Any]) -> Subject:
-        solver = self.solver.resumed(self.arenas[0], kept["settings"]["solver"])
-        old = replace(self, solver=solver, make_task=self.make_released_task)
-        keys, idle = solver.describe(), solver.idle_keys(self.arenas[0])
-        space = {name: span for name, span in _SPANS_BY_NAME.items() if name in keys.keys() - idle}
-        return Subject(old._build, old._start(), keys, space | old._effort_space())
+        return Subject(self._build, start, keys, space, cost, idle=self._idle)
 
     def _start(self) -> dict[str, Any]:
         """An operator is spelled as it was given, so that it is found among the choices."""

@@ -31,8 +31,6 @@ class Subject:
     repair: Repair = dict
     #: The keys that nothing reads beside some parameters, each with a clause: `with select=random`.
     idle: Callable[[Setting], Mapping[str, str]] | None = None
-    #: This subject as 0.1.0 tuned it, from the description of the start that it kept.
-    released: "Callable[[Mapping[str, Any]], Subject] | None" = None
 
     def tasks(self, params: Setting) -> tuple[Task, ...]:
         """The task on each board."""

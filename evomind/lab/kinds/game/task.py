@@ -3,7 +3,7 @@
 import functools
 import math
 from collections.abc import Hashable, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
@@ -65,13 +65,6 @@ class GameTask(Task):
     @property
     def unrepeatable(self) -> str | None:
         return self.solver.unrepeatable
-
-    def resumed(self, kept: Mapping[str, Any]) -> Task:
-        return replace(self, solver=self.solver.resumed(self.game, kept["settings"]["solver"]))
-
-    def beside(self, kept: Sequence[Task]) -> Task:
-        solvers = [task.solver for task in kept if isinstance(task, GameTask)]
-        return replace(self, solver=self.solver.beside(solvers))
 
     @property
     def census(self) -> int | None:

@@ -43,7 +43,6 @@ def game_subject(
         solver,
         games,
         make_task=partial(GameTask, max_turns=max_turns, adjust=adjust),
-        make_released_task=partial(GameTask, max_turns=max_turns),
         start=lambda each: each.resolve(games[0]),
         effort=len(objectives) > 1,
     ).subject(params, cost)

@@ -60,7 +60,6 @@ def problem_subject(
         solver,
         problems,
         make_task=ProblemTask,
-        make_released_task=ProblemTask,
         start=lambda each: each.resolve_problem(problems[0]),
         effort=len(objectives) > 1,
     ).subject(params, cost)

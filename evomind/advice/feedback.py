@@ -75,6 +75,9 @@ def spell_out(game: Game, text: str) -> Spelling:
     text = unicodedata.normalize("NFKC", text).casefold().strip().strip(_WRAPPING)
     if feedbacks := _without_letters(game, text):
         return Spelling(text, dict.fromkeys(NOTATIONS, tuple(map(Reading, feedbacks))))
+    if text == "x" and crosses_out(game):
+        readings = {name: (Reading(Feedback(int(name == "xo"), 0)),) for name in NOTATIONS}
+        return Spelling(text, readings, frozenset(text))
     terms = _terms(text)
     labels = frozenset(label for label, _ in terms)
     readings = {
@@ -89,6 +92,11 @@ def spell_out(game: Game, text: str) -> Spelling:
 def is_feedback(game: Game, text: str) -> bool:
     """Whether `text` is a feedback in some notation."""
     return bool(spell_out(game, text).readings)
+
+
+def crosses_out(game: Game) -> bool:
+    """Whether this is Bulls and Cows or number baseball, where a lone X says "no match"."""
+    return game.words[0] in ("bull", "strike") or (game.colors in (9, 10) and not game.repeats)
 
 
 def _without_letters(game: Game, text: str) -> list[Feedback]:

@@ -5,7 +5,14 @@ import re
 from collections.abc import Iterable, Sequence
 
 from evomind.advice.census import SECOND, take_census
-from evomind.advice.feedback import EMPTY_HOLES, NOTATIONS, Reading, Spelling, spell_out
+from evomind.advice.feedback import (
+    EMPTY_HOLES,
+    NOTATIONS,
+    Reading,
+    Spelling,
+    crosses_out,
+    spell_out,
+)
 from evomind.advice.turns import WrittenTurn
 from evomind.core.errors import InputError, quote
 from evomind.core.parsing import naming
@@ -63,7 +70,8 @@ def _interpret(
 ) -> tuple[Feedback, str | None]:
     """What a spelling means in the notations that the game has shown, or else in its own."""
     settled = {name for names in shown if len(_readings(spelling, names)) == 1 for name in names}
-    choices = (_readings(spelling, names) for names in (settled, _native(game), NOTATIONS))
+    native = ("ab",) if spelling.text == "x" and crosses_out(game) else _native(game)
+    choices = (_readings(spelling, names) for names in (settled, native, NOTATIONS))
     readings = next(filter(None, choices))
     if not game.whites:
         readings = [each for each in readings if not each.feedback.white] or readings[:1]
@@ -109,6 +117,8 @@ def _second_meaning(
         return Feedback(0, marks) if marks < game.pegs else None  # + is a black, and - a white
     if re.fullmatch(rf"0 ?/ ?{game.pegs}", spelling.text) and feedback.white:
         return Feedback(0, 0)  # none out of so many
+    if spelling.text == "x" and not (feedback.black or is_settled):
+        return Feedback(1, 0)  # the X of XOO
     if spelling.labels == {"x"} and feedback.black == game.pegs:
         return Feedback(0, 0)  # every peg is crossed out
     if spelling.labels == {"o"} and feedback.white and not is_settled:

@@ -125,6 +125,9 @@ def test_a_header_shows_the_notation_too():
     [
         (THREE_DIGITS, "3O", (0, 3), "0,0"),
         (THREE_DIGITS, "1B", (1, 0), "0,1"),
+        (COWS, "X", (0, 0), "1,0"),
+        (BASEBALL, "x", (0, 0), "1,0"),
+        (THREE_DIGITS, "X", (0, 0), "1,0"),
         (CLASSIC, "--", (0, 0), "0,2"),
         (CLASSIC, "0/4", (0, 4), "0,0"),
         (CLASSIC, "XXXX", (4, 0), "0,0"),
@@ -139,6 +142,20 @@ def test_a_second_meaning_is_pointed_out_once(game, text, read, other):
 
 def test_plain_spellings_get_no_notice():
     assert feedbacks_and_notices(CLASSIC, ["B", "----", "none", "XO", "OO", "0,4"])[1] == []
+
+
+@pytest.mark.parametrize(
+    ("game", "other", "lone_x"),
+    [
+        (COWS, "1A2B", (0, 0)),
+        (BASEBALL, "1S", (0, 0)),
+        (COWS, "XO", (1, 0)),
+        (CLASSIC, "O", (1, 0)),
+    ],
+)
+def test_a_lone_x_follows_the_other_turns(game, other, lone_x):
+    (feedback, _), notices = feedbacks_and_notices(game, ["X", other])
+    assert (feedback, notices) == (lone_x, [])
 
 
 def test_outs_add_up():

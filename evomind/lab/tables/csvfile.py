@@ -24,7 +24,7 @@ def write_csv(path: Path, header: Sequence[str], blocks: Iterable[Mapping[str, A
         partial.open("w", encoding="utf-8", errors="backslashreplace", newline="") as file,
     ):
         writer = csv.writer(file, lineterminator="\n")
-        writer.writerow(header)
+        writer.writerow(map(_defuse, header))
         for block in blocks:
             columns = [block.get(name) for name in header]
             rows = max(len(each) if isinstance(each, np.ndarray) else 1 for each in columns)

@@ -1,6 +1,8 @@
 """A kept run as tidy CSV files, or as IOHprofiler files."""
 
+import os
 import re
+import zlib
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import chain
 from pathlib import Path
@@ -15,7 +17,7 @@ from evomind.lab.storage.series import Series
 from evomind.lab.tables.csvfile import write_csv
 from evomind.lab.tables.entries import Entry, entries_of
 from evomind.lab.tables.run_tables import write_run_tables
-from evomind.reporting.exports.iohprofiler import write_iohprofiler
+from evomind.reporting.exports.iohprofiler import remove_earlier_exports, write_iohprofiler
 from evomind.reporting.exports.trials import trial_rows
 from evomind.reporting.output_folder import nothing_finished, open_run, output_folder
 
@@ -60,13 +62,17 @@ def export(
             "number-baseball GA have, and games do not; export this run as csv"
         )
     folder = output_folder(run, out, chosen)
-    return [
+    origin = os.fsencode(run.folder.resolve() if run.folder else run.command)
+    source = f"{zlib.crc32(origin):08x}"
+    files = [
         path
         for number, ((_, series, draws), function) in enumerate(fixed, 1)
         for path in write_iohprofiler(
-            series, function, draws, folder / _folder_name(number, series)
+            series, function, draws, folder / _folder_name(number, series), source
         )
     ]
+    remove_earlier_exports(folder, files, None if out is None else source)
+    return files
 
 
 def _folder_name(number: int, series: Series) -> str:

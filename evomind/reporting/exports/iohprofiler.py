@@ -2,6 +2,8 @@
 
 import json
 import logging
+from collections.abc import Collection
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -12,14 +14,18 @@ from evomind.lab.storage.series import Series
 MAX_EXPORTED_RUNS = 100_000
 
 _FORMAT_VERSION = "0.3.3"
+_SUITE = "evomind"
 
 _log = logging.getLogger(__name__)
 
 
 def write_iohprofiler(
-    series: Series, function: FitnessFunction, draws: Draws, folder: Path
+    series: Series, function: FitnessFunction, draws: Draws, folder: Path, source: str
 ) -> list[Path]:
-    """Write one contender's index and data file into a folder of its own."""
+    """Write one contender's index and data file into a folder of its own.
+
+    `source` tells the exports of one kept run from those of others.
+    """
     if series.runs > MAX_EXPORTED_RUNS:
         _log.warning("Exporting the first %s runs of %s.", f"{MAX_EXPORTED_RUNS:,}", series.label)
     kind, (number, name, dimension) = series.declared, function
@@ -34,7 +40,8 @@ def write_iohprofiler(
             runs.append({"instance": 1, "evals": run.evaluations, "best": found})
     index: dict[str, Any] = {
         "version": _FORMAT_VERSION,
-        "suite": "evomind",
+        "suite": _SUITE,
+        "source": source,
         "function_id": number,
         "function_name": name,
         "maximization": bool(kind.fitness and kind.fitness.maximize),
@@ -45,6 +52,22 @@ def write_iohprofiler(
     index_path = folder / f"IOHprofiler_f{number}_{name}.json"
     save_file(index_path, json.dumps(index))
     return [index_path, folder / data_name]
+
+
+def remove_earlier_exports(folder: Path, written: Collection[Path], source: str | None) -> None:
+    """Readers take all that they find, so delete what we wrote before: from `source`, or any."""
+    for path in set(folder.glob("*/IOHprofiler_f*.json")).difference(written):
+        with suppress(ValueError, LookupError, TypeError):  # another program's file
+            index = json.loads(path.read_bytes())
+            if index["suite"] != _SUITE or (source and source != index["source"]):
+                continue
+            data_folder = path.with_name(path.stem.replace("IOHprofiler", "data", 1))
+            for scenario in index["scenarios"]:
+                (data_folder / Path(scenario["path"]).name).unlink(missing_ok=True)
+            path.unlink()
+            with suppress(OSError):  # they hold other files
+                data_folder.rmdir()
+                path.parent.rmdir()
 
 
 def _lines(run: Progression) -> str:

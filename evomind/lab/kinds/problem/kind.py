@@ -10,7 +10,8 @@ from evomind.lab.columns import Columns
 from evomind.lab.kind import Draws, Fitness, FitnessFunction, Kind, Measure, Progression
 
 _LENGTH_KEY = re.compile(r"\b(length|digits)=[0-9]+")
-_FUNCTION_NUMBERS = range(1_000, 1_000_000)  # clear of those of IOHprofiler's own suites
+# Clear of those of IOHprofiler's own suites, and within the 16 bits that its readers have.
+_FUNCTION_NUMBERS = range(10_000, 2**16)
 
 
 class ProblemKind(Kind):

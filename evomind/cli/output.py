@@ -13,7 +13,7 @@ from dataclasses import fields, is_dataclass
 from pathlib import Path
 from typing import Any, TextIO
 
-from evomind.core.progress import logged
+from evomind.core.progress import Display, Lines
 
 _LINE_WIDTH = 80
 _UNBOUNDED_WIDTH = 10_000
@@ -100,24 +100,29 @@ def _terminal_width() -> int | None:
 @contextmanager
 def progress_bar(description: str) -> Iterator[Callable[[int, int], None]]:
     """Yield a `progress(done, total)` for stderr: a bar on a terminal, or else a rare line."""
+    from evomind.core.jit import work_clock
+
     if not sys.stderr.isatty():
-        yield logged(description, sys.stderr)
+        yield Lines(description, sys.stderr, work_clock)
         return
     from rich import progress
     from rich.console import Console
+
+    class Bar(Display):
+        def show(self, done: int, total: int, remarks: Sequence[str]) -> None:
+            bar.update(task, completed=done, total=total, remarks=", ".join(remarks))
 
     with progress.Progress(
         progress.TextColumn("{task.description}", markup=False),
         progress.BarColumn(),
         progress.MofNCompleteColumn(),
-        progress.TimeRemainingColumn(),
-        progress.TextColumn("left"),
+        progress.TextColumn("{task.fields[remarks]}"),
         console=Console(stderr=True),
         transient=True,
         redirect_stdout=False,
     ) as bar:
-        task = bar.add_task(description, total=None)
-        yield lambda done, total: bar.update(task, completed=done, total=total)
+        task = bar.add_task(description, total=None, remarks="")
+        yield Bar(work_clock)
 
 
 def _as_json(value: object) -> object:

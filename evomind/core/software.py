@@ -25,6 +25,13 @@ def software() -> Mapping[str, str]:
     return versions | {"evomind's code": own_digest()}
 
 
+@functools.cache
+def stamp() -> Mapping[str, str]:
+    """Which evomind this is: its `code`, and what its `digests` of users' code depend on."""
+    python = ".".join(platform.python_version_tuple()[:2])
+    return {"code": own_digest(), "digests": f"{version_in_use('evomind')} on Python {python}"}
+
+
 def version_in_use(name: str) -> str:
     """The version of a library that this process has loaded, or would load."""
     try:

@@ -6,17 +6,20 @@ from typing import Any
 
 from evomind.core.progress import Progress
 from evomind.core.textfile import PathLike
+from evomind.core.wording import counted
 from evomind.lab.contents import RunContents, read_contents
+from evomind.lab.running.forecast import Forecast
 from evomind.lab.running.opening import open_workers
 from evomind.lab.running.plans import Plan
-from evomind.lab.running.runner import Runner
-from evomind.lab.storage.folder import STORE_NAME, as_out_folder, write_folder
+from evomind.lab.running.replay import ReplayingRunner
+from evomind.lab.storage.folder import STORE_NAME, as_out_folder, note_versions, write_folder
 from evomind.lab.storage.store import Store
 from evomind.lab.tables.run_tables import write_run_tables
 
 Part = Mapping[str, Any]
 
 _SORT = ("type", "kind")  # a plan is only shown a kept part of its own sort
+_PARTS_NAMED = 3
 
 
 def conduct(
@@ -45,7 +48,16 @@ def conduct(
         "source": source,
         "sizes": asked,
     }
-    with open_workers(jobs, scheduler) as workers, write_folder(out, as_kept) as store:
+    forecast = Forecast(sum(plan.work for plan in plans), progress)
+    with (
+        open_workers(jobs, scheduler) as workers,
+        write_folder(out, as_kept) as store,
+        forecast.telling(_in_words(identity["parts"], asked), workers.news),
+    ):
+        runner = ReplayingRunner(store, workers, forecast)
+        for place, plan in enumerate(plans):
+            runner.check(plan.kept_orders(store, f"{place}/"))
+        note_versions(store)
         store.note("run/identity", identity)
         for place, plan in enumerate(plans):
             plan.announce(store, f"{place}/")
@@ -53,8 +65,8 @@ def conduct(
         # Asking for less than a folder holds reads a part of it, and takes nothing away.
         if (sizes := list(map(max, kept, asked))) != kept or sizes == asked:
             store.note("run/request", {**request, "sizes": sizes})
-        store.commit()
-        runner = Runner(store, workers, sum(plan.work for plan in plans), progress)
+        if not store.has_runs:  # or else a study's replay may yet refuse these notes
+            store.commit()
         for place, plan in enumerate(plans):
             plan.carry_out(runner, f"{place}/")
         store.commit()
@@ -68,6 +80,19 @@ def as_options(settings: Mapping[str, object]) -> list[str]:
     """Settings as the words of the command that repeats a run. None stands for no option."""
     given = ((name, value) for name, value in settings.items() if value is not None)
     return [word for name, value in given for word in (f"--{name.replace('_', '-')}", str(value))]
+
+
+def _in_words(parts: Sequence[Part], sizes: Sequence[int]) -> str:
+    """The plans, for someone who is about to wait for them."""
+    words = [
+        f"{counted(len(part['contenders']), 'contender')} with {counted(size, 'run')} each"
+        if "contenders" in part
+        else f"{counted(size, 'trial')} of up to {counted(part['runs'], 'run')} and a retest"
+        for part, size in zip(parts, sizes, strict=True)
+    ]
+    named = [f"{text} on {part['name']}" for text, part in zip(words, parts, strict=True)]
+    more = len(named) - _PARTS_NAMED
+    return "; ".join(named[:_PARTS_NAMED] + [f"and {more} more"] * (more > 0))
 
 
 def _kept_parts(plans: Sequence[Plan], out: PathLike | None) -> list[Part | None]:

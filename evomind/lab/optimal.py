@@ -27,7 +27,7 @@ from evomind.core.progress import Progress
 from evomind.core.textfile import PathLike
 from evomind.games.rules import Game, as_game
 from evomind.lab.running.workers import count_jobs
-from evomind.lab.storage.folder import write_folder
+from evomind.lab.storage.folder import note_versions, write_folder
 from evomind.lab.storage.store import Store
 
 _CHECKPOINT_SECONDS = 5.0
@@ -122,6 +122,7 @@ def find_optimal(
         )
     identity = {"search": "optimal", "board": game.board, "criterion": criterion, "pool": pool}
     with write_folder(out, identity | ({"width": width} if width else {})) as store:
+        note_versions(store)
         try:
             solution, seconds = _search(goal, store, jobs, progress)
         except MemoryError:

@@ -8,6 +8,7 @@ from typing import Any, ClassVar
 
 from evomind.core.arrays import Integers
 from evomind.core.randomness import Purpose
+from evomind.core.software import stamp
 from evomind.lab.columns import Columns as Columns
 from evomind.lab.kind import Kind, Measure, kind_named
 
@@ -43,7 +44,7 @@ class Task(ABC):
     @property
     @abstractmethod
     def identity(self) -> Mapping[str, Any]:
-        """All that decides the results, as JSON values. A folder resumes only if this is equal."""
+        """All that decides the results, as JSON values. A folder refuses any other."""
 
     @abstractmethod
     def run(self, seed: int, purpose: Purpose, indices: Integers, trace: int) -> Chunk:
@@ -74,6 +75,10 @@ class Task(ABC):
         """Why the command line cannot name this task, if it cannot."""
         return None
 
+    def shortened(self, evaluations: int) -> "Task | None":
+        """A form of this task whose runs stop after about so many evaluations, if there is one."""
+        return None
+
     @property
     def census(self) -> int | None:
         """How many runs cover every case, if they owe nothing to chance: their mean is exact."""
@@ -94,4 +99,5 @@ class Task(ABC):
     def describe(self) -> dict[str, Any]:
         """The task as a store keeps it."""
         described = {"label": self.label, "census": self.census, "settings": dict(self.identity)}
+        described["stamp"] = dict(stamp())
         return described | ({"adjustment": self.adjustment} if self.adjustment else {})

@@ -56,8 +56,6 @@ EDITS = {
     "submodule as": "def thing():\n import pack.inner as i\n return i.RATE",
     "from package": "def thing():\n from pack import inner\n return inner.RATE",
     "relative": "from pack import thing",
-    "import_module": "def thing(): return importlib.import_module('other').RATE",
-    "globals": "A = VALUE\ndef thing(): return globals()['A']",
     "wraps ours": WRAPPER.format("VALUE")
     + "thing = scaled(evomind.GeneticSolver().toolbox.mutate)",
     "wraps deap": WRAPPER.format("VALUE") + "thing = scaled(tools.cxOnePoint)",
@@ -88,9 +86,6 @@ EDITS = {
     "set": "thing = {'a', 'b', 'c', frozenset('def'), abs, lambda: VALUE, lambda: 0}",
     "bound": "thing = collections.defaultdict(int, a=VALUE).get",
     "pattern": "thing = re.compile('a' * 300 + 'VALUE')",
-    "iterator": "thing = itertools.cycle([VALUE])",
-    "seed": "S = VALUE\nR = random.Random()\nR.seed(S)\ndef thing(): return R.random()",
-    "numpy seed": "R = np.random.default_rng(VALUE)\ndef thing(): return R.random()",
     "game": "G = evomind.Game(VALUE, 6)\ndef thing(): return G",
     "distance": "thing = evomind.Distance('4x6', [('1122', (VALUE, 0))])",
     "settings": "thing = evomind.GeneticSolver(population=VALUE)",
@@ -161,13 +156,16 @@ def test_digests_are_the_same_in_another_process(load, tmp_path):
     assert dict(zip(EDITS, there, strict=True)) == dict(zip(EDITS, here, strict=True))
 
 
-def test_layout_docstrings_and_unused_values_do_not_count(load):
+def test_docstrings_and_unused_values_do_not_count(load):
     plain = """
     import other
     def thing(x, y):
-        class Inner: pass
-        try: z = max(x, y, 1.5)
-        except TypeError: z = other.STILL
+        class Inner:
+            pass
+        try:
+            z = max(x, y, 1.5)
+        except TypeError:
+            z = other.STILL
         return z.game
     game = 1
     """

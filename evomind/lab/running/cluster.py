@@ -8,17 +8,26 @@ import platform
 import threading
 import time
 import warnings
+from collections import deque
 from collections.abc import Callable, Iterator
-from concurrent.futures import BrokenExecutor, CancelledError, Future
+from concurrent.futures import BrokenExecutor, CancelledError, Future, wait
 from contextlib import contextmanager, suppress
 from typing import Any
 
 from evomind.core.errors import InputError, quote
 from evomind.core.software import LIBRARIES, own_digest
-from evomind.lab.running.workers import LocalWorkers, MismatchError, Result, Workers, check_software
+from evomind.lab.running.workers import (
+    LocalWorkers,
+    MismatchError,
+    News,
+    Result,
+    Workers,
+    check_software,
+)
 
 _CONNECT_SECONDS = 4
 _IDLE_SECONDS = 10
+_NEWS_SECONDS = 1
 
 _log = logging.getLogger(__name__)
 _client_log = logging.getLogger("distributed.client")
@@ -56,8 +65,11 @@ class Cluster(Workers):
         self.deaths = (distributed.KilledWorker, BrokenExecutor, CancelledError)
         self._executor = self._client.get_executor(pure=False)
         self._checked: set[str] = set()
+        self._news: deque[News] = deque()
         _client_log.addFilter(self._hide)
         try:
+            with self._while_connected():
+                self._client.subscribe_topic(_topic(self._client.id), self._receive)
             if not self._workers():
                 _log.info("The cluster has no workers yet; waiting for one.")
         except BaseException:
@@ -73,6 +85,9 @@ class Cluster(Workers):
         with self._while_connected():
             future: Future[Result] = self._executor.submit(pickle.loads, call)
         return future
+
+    def news(self) -> list[News]:
+        return [self._news.popleft() for _ in range(len(self._news))]
 
     def restart(self) -> None:
         pass  # the cluster replaces its own workers
@@ -107,6 +122,9 @@ class Cluster(Workers):
                 there = answer if isinstance(answer, str) else f"unknown ({answer})"
                 check_software({name: there}, {name: pickle.loads(asked)}, f"the worker {worker}")
 
+    def _receive(self, event: tuple[float, list[Any]]) -> None:
+        self._news.append(News(*event[1]))
+
     def _hide(self, _: logging.LogRecord) -> bool:
         """The client logs tracebacks for faults that we mend, or report in one line."""
         return False
@@ -137,6 +155,10 @@ class _Call:
         return self._call
 
 
+def _topic(client: str) -> str:
+    return f"evomind-news-{client}"
+
+
 def _in_helper(client: str, function: Callable[..., Result], *arguments: Any) -> Result:
     """Pass a call from a thread of a Dask worker to a process that belongs to that thread.
 
@@ -155,7 +177,12 @@ def _in_helper(client: str, function: Callable[..., Result], *arguments: Any) ->
         helpers[client][0] if client in helpers else LocalWorkers(1, idle_seconds=_IDLE_SECONDS)
     )
     try:
-        return helper.submit(function, *arguments).result()
+        future = helper.submit(function, *arguments)
+        while wait([future], _NEWS_SECONDS).not_done:
+            for news in helper.news()[-1:]:
+                get_worker().log_event(_topic(client), list(news))
+        helper.news()  # too late to tell
+        return future.result()
     except MismatchError as error:
         raise MismatchError(
             error.finding, error.fix, f"the worker {get_worker().address}"

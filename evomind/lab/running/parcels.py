@@ -7,25 +7,20 @@ its own copy of the module, which may be older, newer, or lack a change that was
 import functools
 import json
 import pickle
-import pkgutil
-import re
 import sys
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from evomind.core.anatomy import Global
 from evomind.core.errors import InputError, quote
-from evomind.core.fingerprint import DIGEST, imported_fingerprints
-from evomind.core.origins import is_users_module
+from evomind.core.fingerprint import DIGEST, fingerprint, reached_generators, reached_globals
 from evomind.core.software import software
 from evomind.lab.running import pickling
 from evomind.lab.running.workers import MismatchError, allow_imports_from, check_software
 from evomind.lab.task import Task
 
 _TASKS_IN_MEMORY = 8
-_IMPORT_PATH = re.compile(r"([\w.]+):(\w+)")
 
 #: By `module.name` and the digest that a run left there: the digest that it had found.
 _before_play: dict[tuple[str, str], str] = {}
@@ -36,7 +31,7 @@ _as_imported: dict[str, str] = {}
 class Contents(NamedTuple):
     """What a task amounts to in one process."""
 
-    paths: list[str]  #: the import paths of the user's code that it names as text
+    text: str  #: its description, which may name the user's code by import paths
     code: dict[str, str]
     settings: dict[str, str]
 
@@ -63,22 +58,16 @@ class Packer:
 
     def survey(self, task: Task) -> Contents:
         """What a task amounts to here. Ask before it plays."""
-        described = task.describe()
-        named = dict.fromkeys(_IMPORT_PATH.findall(json.dumps(described, ensure_ascii=False)))
-        paths = [
-            f"{module}:{name}"
-            for module, name in named
-            if module in sys.modules and module != "__main__" and is_users_module(module)
-        ]
+        text = _as_text(described := task.describe())
         code = {
             name: self._first.setdefault(name, _before_play.get((name, digest), digest))
-            for name, digest in _code(task, paths).items()
+            for name, digest in _code(task, text).items()
         }
-        return Contents(paths, code, dict(_settings(described["settings"])))
+        return Contents(text, code, dict(_settings(described["settings"])))
 
     def excuse(self, task: Task, contents: Contents) -> None:
         """Note what play in this process has done to the user's modules, for later runs."""
-        for name, digest in _code(task, contents.paths).items() if contents.code else ():
+        for name, digest in _code(task, contents.text).items() if contents.code else ():
             _before_play[name, digest] = self._first.get(name, digest)
 
 
@@ -91,14 +80,14 @@ def pack(task: Task, contents: Contents, folder: str) -> Parcel:
 
 
 @functools.lru_cache(maxsize=_TASKS_IN_MEMORY)
-def unpack(parcel: Parcel) -> Task:
-    """The task in a parcel, or a `MismatchError` if this process would play something else."""
+def unpack(parcel: Parcel) -> tuple[Task, list[object]]:
+    """The task and its generators, or a `MismatchError` if this process would play another."""
     check_software(software(), parcel.software)  # first, as another Python's bytecode crashes
     allow_imports_from(parcel.folder)
     with _loading():
         task: Task = pickling.loads(parcel.task)
         settings = dict(_settings(task.describe()["settings"]))
-    for name, digest in _code(task, parcel.contents.paths).items():
+    for name, digest in _code(task, parcel.contents.text).items():
         first = _as_imported.setdefault(name, digest)
         if first != parcel.contents.code.get(name, first):
             module = sys.modules[name.rpartition(".")[0]]
@@ -113,7 +102,7 @@ def unpack(parcel: Parcel) -> Task:
                 f"has {name} {quote(there)} for {task.label}, and this process has {quote(here)}",
                 "give both the same files",
             )
-    return task
+    return task, generators_of(task)
 
 
 @contextmanager
@@ -127,13 +116,18 @@ def _loading() -> Iterator[None]:
         ) from None
 
 
-def _code(task: Task, paths: list[str]) -> dict[str, str]:
-    named = []
-    for module, _, name in (path.partition(":") for path in paths):
-        with suppress(Exception):  # a function that travels whole needs no module
-            if name in (scope := vars(pkgutil.resolve_name(f"{module}:"))):
-                named.append(Global(scope, name))
-    return imported_fingerprints([task, named])
+def generators_of(task: Task) -> list[object]:
+    """The random generators that the user's code in a task has made for itself."""
+    return reached_generators(task, _as_text(task.describe()))
+
+
+def _code(task: Task, text: str) -> dict[str, str]:
+    reached = reached_globals(task, text).items()
+    return {name: fingerprint(value, follow_globals=False) for name, value in reached}
+
+
+def _as_text(described: Mapping[str, Any]) -> str:
+    return json.dumps(described, ensure_ascii=False)
 
 
 def _settings(described: Any, name: str = "") -> Iterator[tuple[str, str]]:

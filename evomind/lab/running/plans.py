@@ -3,7 +3,7 @@
 import re
 from abc import ABC, abstractmethod
 from collections import Counter, defaultdict, deque
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -49,6 +49,10 @@ class Plan(ABC):
     def lined_up(self, kept: Mapping[str, Any]) -> "Plan":
         """This plan with its series where `kept` has them: a part of the same type and kind."""
         return self
+
+    def kept_orders(self, store: Store, prefix: str) -> Iterable[Order]:
+        """Orders to replay before the folder changes. Others are replayed when they are filled."""
+        return ()
 
     def announce(self, store: Store, prefix: str) -> None:  # noqa: B027  (most have nothing to say)
         """Note what readers need that is no part of the identity."""
@@ -143,13 +147,13 @@ class ComparisonPlan(Plan):
         store.note(f"{prefix}{LINEUP_NOTE}", list(zip(self.places, self.aliases, strict=True)))
 
     def carry_out(self, runner: Runner, prefix: str) -> None:
-        runner.fill(
-            [
-                Order(f"{prefix}{place}", task, self.seed, Purpose.BENCHMARK, self.runs, self.trace)
-                for place, task in enumerate(self._as_stored())
-            ],
-            in_turn=True,
-        )
+        runner.fill(self.kept_orders(runner.store, prefix), in_turn=True)
+
+    def kept_orders(self, store: Store, prefix: str) -> list[Order]:
+        return [
+            Order(f"{prefix}{place}", task, self.seed, Purpose.BENCHMARK, self.runs, self.trace)
+            for place, task in enumerate(self._as_stored())
+        ]
 
     def _as_stored(self) -> list[Task]:
         by_place = dict(zip(self.places, self.tasks, strict=True))

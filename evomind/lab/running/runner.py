@@ -3,9 +3,10 @@
 import functools
 import itertools
 import logging
+import math
 import re
 from collections import deque
-from collections.abc import Hashable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, wait
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -15,10 +16,12 @@ import numpy as np
 
 from evomind.core.exits import refusing_exit
 from evomind.core.jit import work_clock
-from evomind.core.progress import Progress
+from evomind.core.progress import listening
 from evomind.core.randomness import Purpose
-from evomind.lab.running.parcels import Packer, Parcel, pack, unpack
-from evomind.lab.running.workers import LocalWorkers, MismatchError, Workers
+from evomind.core.seeding import own_generators
+from evomind.lab.running.forecast import Forecast
+from evomind.lab.running.parcels import Packer, Parcel, generators_of, pack, unpack
+from evomind.lab.running.workers import LocalWorkers, MismatchError, News, Workers, send_news
 from evomind.lab.storage.encoding import EncodedColumn, encode
 from evomind.lab.storage.store import Store
 from evomind.lab.task import Task
@@ -31,6 +34,7 @@ _DISK_SHARE = 0.01  # of the work: a slow disk gets fewer commits
 _MIN_UNSAVED_SECONDS, _MAX_UNSAVED_SECONDS = 0.5, 5.0
 _SOLO_SECONDS = 0.5  # workers take longer than this to start, so small jobs go without
 _LOOK_SECONDS = 2  # between looks at a busy cluster, which may have grown or vanished
+_NEWS_SECONDS = 0.5  # between reports from inside a run
 _MAX_DEATHS = 3  # in a row, with no chunk finished in between
 _IN_TURN = 8  # tasks that advance together, and so stay in memory together
 _CHUNKS_AHEAD = 16  # per worker: bounds the memory that waits behind a slow chunk
@@ -80,6 +84,10 @@ class _Dealer:
         self._size = max(1, min(int(len(runs) * min(growth, _CHUNK_GROWTH)), _MAX_CHUNK_RUNS))
 
     @functools.cached_property
+    def generators(self) -> list[object]:
+        return generators_of(self.order.task)
+
+    @functools.cached_property
     def parcel(self) -> Parcel:
         return pack(self.order.task, self.contents, str(Path.cwd()))
 
@@ -99,15 +107,14 @@ class _Ticket:
 class Runner:
     """Fills orders. Results never depend on the workers, the chunks or an interruption."""
 
-    def __init__(
-        self, store: Store, workers: Workers, total: int, progress: Progress | None = None
-    ) -> None:
+    def __init__(self, store: Store, workers: Workers, forecast: Forecast) -> None:
         self.store = store
-        self._workers, self._total, self._progress = workers, total, progress
+        self._workers, self._forecast = workers, forecast
         self.done = self._deaths = 0
         self._solo_seconds = self._unsaved_seconds = 0.0
         self._commit_after = _MIN_UNSAVED_SECONDS
         self._compiled: set[Hashable] = set()
+        self._warm: set[Hashable] = set()
         self._packer = Packer()
 
     def fill(self, orders: Sequence[Order], *, in_turn: bool = False) -> None:
@@ -122,6 +129,7 @@ class Runner:
             for order, done in zip(orders, kept, strict=True)
             if done < order.runs
         )
+        self._forecast.expect({dealer.order.name: dealer.left for dealer in dealers})
         tickets: deque[_Ticket] = deque()
         surveyed = [(dealer.order.task, dealer.contents) for dealer in dealers]
         try:
@@ -141,8 +149,10 @@ class Runner:
     def advance(self, runs: int) -> None:
         """Count runs as done."""
         self.done += runs
-        if self._progress:
-            self._progress(self.done, self._total)
+        self._forecast.count(self.done)
+
+    def _began(self, order: Order, seconds: float) -> None:
+        """Called when the first runs of a series are in the store, which took `seconds` each."""
 
     def _hand_out(self, dealers: deque[_Dealer], tickets: deque[_Ticket], abreast: int) -> None:
         width = self._workers.width
@@ -152,6 +162,7 @@ class Runner:
             if dealer.threaded and busy:  # sharing the cores would spoil both sides' timings
                 return
             here = dealer.threaded or self._plays_here(dealer.order.task)
+            self._forecast.width = 1 if dealer.threaded else width
             # Chunks shrink toward the end, so that the workers finish together.
             share = dealer.left if here or len(dealers) > 1 else -(-dealer.left // width)
             ticket = _Ticket(dealer, dealer.deal(share), Future())
@@ -172,7 +183,7 @@ class Runner:
 
     def _play_here(self, ticket: _Ticket) -> None:
         order = ticket.dealer.order
-        played = _play(order.task, ticket.runs, order.seed, order.purpose, order.trace)
+        played = _play(order, ticket.runs, ticket.dealer.generators, self._forecast.hear)
         ticket.future.set_result(played)
         ticket.dealer.learn(ticket.runs, played.seconds)
         self._solo_seconds += played.seconds
@@ -180,7 +191,7 @@ class Runner:
 
     def _submit(self, ticket: _Ticket) -> None:
         order = ticket.dealer.order
-        how = order.seed, order.purpose, order.trace
+        how = order.name, order.seed, order.purpose, order.trace
         ticket.future = self._workers.submit(_play_parcel, ticket.dealer.parcel, ticket.runs, *how)
 
     def _collect(self, tickets: deque[_Ticket]) -> None:
@@ -192,11 +203,16 @@ class Runner:
             played = tickets[0].future.result()
             ticket = tickets.popleft()
             ticket.dealer.learn(ticket.runs, played.seconds)
-            runs = ticket.runs
-            self.store.append(ticket.dealer.order.name, runs.start, runs.stop, played.columns)
+            order, runs = ticket.dealer.order, ticket.runs
+            self.store.append(order.name, runs.start, runs.stop, played.columns)
+            is_warm = order.task.kernels in self._warm
+            self._warm.add(order.task.kernels)
+            self._forecast.finish(order.name, runs, played.seconds if is_warm else None)
             self._unsaved_seconds += played.seconds
             self._deaths = 0
             self.advance(len(runs))
+            if runs.start == 0:
+                self._began(order, played.seconds / len(runs))
         if self._unsaved_seconds >= self._commit_after:
             self._commit()
 
@@ -240,12 +256,34 @@ def _cause_of(death: BaseException) -> str:
     return f" with {found[1]}; its code crashes or ends the process"
 
 
-def _play(task: Task, runs: range, seed: int, purpose: Purpose, trace: int) -> _Played:
-    started = work_clock()
-    with refusing_exit():
-        chunk = task.run(seed, purpose, np.arange(runs.start, runs.stop), trace)
+def _play(
+    order: Order, runs: range, generators: Sequence[object], tell: Callable[[News], None]
+) -> _Played:
+    started, indices = work_clock(), np.arange(runs.start, runs.stop)
+    with refusing_exit(), own_generators(generators), listening(_pacer(order.name, runs, tell)):
+        chunk = order.task.run(order.seed, order.purpose, indices, order.trace)
     return _Played(encode(chunk), work_clock() - started)
 
 
-def _play_parcel(parcel: Parcel, runs: range, seed: int, purpose: Purpose, trace: int) -> _Played:
-    return _play(unpack(parcel), runs, seed, purpose, trace)
+def _pacer(series: str, runs: range, tell: Callable[[News], None]) -> Callable[[float], None]:
+    """A listener that times a run from its first report on, and so leaves out its warming up."""
+    began, first, last, due = 0.0, math.inf, math.inf, 0.0
+
+    def hear(share: float) -> None:
+        nonlocal began, first, last, due
+        now = work_clock()
+        if share < last:  # another run
+            began, first, due = now, share, now + _NEWS_SECONDS
+        elif now >= due and share > first:
+            due = now + _NEWS_SECONDS
+            tell(News(series, runs.start, float(share), float((now - began) / (share - first))))
+        last = share
+
+    return hear
+
+
+def _play_parcel(
+    parcel: Parcel, runs: range, name: str, seed: int, purpose: Purpose, trace: int
+) -> _Played:
+    task, generators = unpack(parcel)
+    return _play(Order(name, task, seed, purpose, runs.stop, trace), runs, generators, send_news)

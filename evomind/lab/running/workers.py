@@ -8,9 +8,9 @@ import time
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Mapping
 from concurrent.futures import BrokenExecutor, Future
-from contextlib import contextmanager
-from multiprocessing import resource_tracker
-from typing import Any, Self, TypeVar
+from contextlib import contextmanager, suppress
+from multiprocessing import Pipe, resource_tracker
+from typing import Any, NamedTuple, Self, TypeVar
 
 from evomind.core.errors import InputError, whole_number
 
@@ -18,6 +18,19 @@ MAX_JOBS = 1024
 _PARENT_CHECK_SECONDS = 0.2
 
 Result = TypeVar("Result")
+
+
+#: In a worker, the pipe to the process that started it.
+_to_parent: list[Any] = []
+
+
+class News(NamedTuple):
+    """How far a long run has come, in the chunk of `series` that begins with run `start`."""
+
+    series: str
+    start: int
+    share: float  #: of its budget
+    pace: float  #: the seconds that the whole budget takes
 
 
 class MismatchError(InputError):
@@ -56,6 +69,10 @@ class Workers(ABC):
     def close(self) -> None:
         """Stop all work."""
 
+    @abstractmethod
+    def news(self) -> list[News]:
+        """What calls have given to `send_news` since this was last asked. Any thread may ask."""
+
     def check(self) -> None:  # noqa: B027
         """Raise `MismatchError` if a worker is known to have other software."""
 
@@ -78,6 +95,7 @@ class LocalWorkers(Workers):
     def __init__(self, jobs: int, *, idle_seconds: float | None = None) -> None:
         self._jobs, self._idle_seconds = jobs, idle_seconds
         self._executor: Any = None
+        self._reader, self._writer = Pipe(duplex=False)
 
     @property
     def width(self) -> int:
@@ -91,12 +109,15 @@ class LocalWorkers(Workers):
                 self._jobs,
                 timeout=self._idle_seconds,
                 initializer=_serve,
-                initargs=(os.getpid(),),
+                initargs=(os.getpid(), self._writer),
                 env={"OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1"},
             )
         with _deferring_interrupts():
             future: Future[Result] = self._executor.submit(function, *arguments)
         return future
+
+    def news(self) -> list[News]:
+        return [self._reader.recv() for _ in iter(self._reader.poll, False)]
 
     def restart(self) -> None:
         self.close()
@@ -105,6 +126,13 @@ class LocalWorkers(Workers):
         executor, self._executor = self._executor, None
         if executor is not None:
             executor.shutdown(kill_workers=True)
+
+
+def send_news(news: News) -> None:
+    """From a worker, tell the command. The message is small, so the pipe takes it in one piece."""
+    for pipe in _to_parent:
+        with suppress(OSError):
+            pipe.send(news)
 
 
 def count_jobs(jobs: int | None) -> int:
@@ -147,7 +175,8 @@ def _deferring_interrupts() -> Iterator[None]:
         signal.pthread_sigmask(signal.SIG_SETMASK, before)
 
 
-def _serve(parent: int) -> None:
+def _serve(parent: int, pipe: Any) -> None:
+    _to_parent.append(pipe)
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent decides what Ctrl-C means
     sys.stdout = sys.stderr  # the parent's stdout carries results, and an operator may print
     threading.Thread(target=_exit_with, args=(parent,), daemon=True).start()

@@ -1,7 +1,6 @@
 """A kept run's folder: whose it is, and who may write to it."""
 
 import functools
-import json
 import logging
 import platform
 import sqlite3
@@ -11,9 +10,9 @@ from pathlib import Path
 from typing import Any
 
 from evomind.core.errors import InputError, quote
-from evomind.core.fingerprint import DIGEST
 from evomind.core.software import LIBRARIES, version_in_use
 from evomind.core.textfile import PathLike
+from evomind.lab.storage.identity import difference
 from evomind.lab.storage.store import Store, access_error
 
 STORE_NAME = "results.db"
@@ -109,23 +108,18 @@ def _lock(folder: Path) -> Iterator[None]:
 def _writing(store: Store, identity: Mapping[str, Any]) -> Iterator[Store]:
     store.verify()
     _drop_false_start(store)
-    kept, wanted = store.notes("run/"), json.loads(json.dumps(identity))
+    kept = store.notes("run/")
     if "identity" not in kept:
         if kept:
             raise store.damaged("its settings are missing")
-        store.note("run/identity", wanted)
-    elif kept["identity"] != wanted:
-        raise _different_run(store, _first_difference("it", kept["identity"], wanted))
-    _note_versions(store, kept.get("versions", {}))
+        store.note("run/identity", identity)
+    elif found := difference(kept["identity"], identity):
+        folder = store.path and store.path.parent
+        raise InputError(f"{folder} holds a different run ({found}); choose another folder")
     try:
         yield store
     finally:
         store.commit()
-
-
-def _different_run(store: Store, difference: str) -> InputError:
-    folder = store.path and store.path.parent
-    return InputError(f"{folder} holds a different run ({difference}); choose another folder")
 
 
 def _drop_false_start(store: Store) -> None:
@@ -136,10 +130,11 @@ def _drop_false_start(store: Store) -> None:
         store.clear_notes()
 
 
-def _note_versions(store: Store, kept: Mapping[str, str]) -> None:
+def note_versions(store: Store) -> None:
     """Keep every version that has worked on the run, as `2.1` or `2.1, 2.2`."""
+    kept = store.notes("run/").get("versions", {})
     versions = dict(kept)
-    for name, number in _installed_versions().items():
+    for name, number in installed_versions().items():
         if name not in kept:
             versions[name] = number
         elif number not in kept[name].split(", "):
@@ -150,26 +145,7 @@ def _note_versions(store: Store, kept: Mapping[str, str]) -> None:
 
 
 @functools.cache
-def _installed_versions() -> Mapping[str, str]:
+def installed_versions() -> Mapping[str, str]:
+    """Those of Python and the libraries that a run depends on."""
     libraries = {name: version_in_use(name) for name in _LIBRARIES}
     return {"python": platform.python_version(), **libraries}
-
-
-def _first_difference(name: str, kept: Any, wanted: Any) -> str:
-    if isinstance(kept, dict) and isinstance(wanted, dict):
-        key = next(key for key in {**kept, **wanted} if kept.get(key, ...) != wanted.get(key, ...))
-        inner = f"{key} of {name}" if key in ("low", "high", "step", "log") else key
-        return _first_difference(inner, kept.get(key), wanted.get(key))
-    if isinstance(kept, list) and isinstance(wanted, list) and isinstance([*kept, 0][0], dict):
-        if len(kept) != len(wanted):
-            return f"the number of {name} was {len(kept)}, not {len(wanted)}"
-        pairs = zip(kept, wanted, strict=True)
-        return _first_difference(name, *next(pair for pair in pairs if pair[0] != pair[1]))
-    if DIGEST.sub("", str(kept)) == DIGEST.sub("", str(wanted)) and DIGEST.search(str(kept)):
-        return _edit_of(str(wanted))
-    return f"{name} was {quote(kept)}, not {quote(wanted)}"
-
-
-def _edit_of(digested: str) -> str:
-    name = quote(DIGEST.sub("", digested))
-    return f"{name} has been edited, or a value that it uses, or this is another Python"

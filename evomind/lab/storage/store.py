@@ -122,6 +122,10 @@ class Store:
                 columns,
             )
 
+    def discard(self) -> None:
+        """Drop all that is waiting."""
+        self._notes, self._columns = {}, []
+
     def count(self, series: str) -> int:
         """How many runs of a series are committed."""
         last = self._query(

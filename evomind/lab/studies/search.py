@@ -13,6 +13,7 @@ from typing import Any
 from evomind.core.errors import InputError
 from evomind.core.randomness import Purpose
 from evomind.lab.running.runner import Order, Runner
+from evomind.lab.storage.identity import difference
 from evomind.lab.studies.boards import board_orders, describe_boards, settings_text
 from evomind.lab.studies.effects import Analysis
 from evomind.lab.studies.path import path_runs, plan_path, stop_name
@@ -198,7 +199,7 @@ def _setting(note: Mapping[str, Any]) -> str:
 def _check_same_trial(number: int, kept: Mapping[str, Any], note: Mapping[str, Any]) -> None:
     if kept["params"] != note["params"]:
         raise _SamplerChangedError
-    if any(kept.get(key) != note.get(key) for key in ("task", "others")):
+    if any(difference(kept.get(key), note.get(key)) for key in ("task", "others")):
         raise InputError(
             f"trial {number} would now play differently, as when an operator was edited; "
             "choose another folder"

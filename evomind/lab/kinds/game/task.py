@@ -3,7 +3,7 @@
 import functools
 import math
 from collections.abc import Hashable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
@@ -65,6 +65,10 @@ class GameTask(Task):
     @property
     def unrepeatable(self) -> str | None:
         return self.solver.unrepeatable
+
+    def shortened(self, evaluations: int) -> Task:
+        """The opener, and the first guess that takes a search."""
+        return replace(self, max_turns=2)
 
     @property
     def census(self) -> int | None:

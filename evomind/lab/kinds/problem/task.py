@@ -3,7 +3,7 @@
 import functools
 import json
 from collections.abc import Hashable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -53,6 +53,9 @@ class ProblemTask(Task):
             "definition": self.problem.identity,
             "solver": self.solver.identity(self.problem),
         }
+
+    def shortened(self, evaluations: int) -> Task:
+        return replace(self, solver=self.solver.with_settings(budget=evaluations))
 
     @functools.cached_property
     def kernels(self) -> Hashable:

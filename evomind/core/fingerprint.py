@@ -252,11 +252,11 @@ def _reduced(value: object) -> list[object]:
 
 
 def _attributes(value: object) -> dict[str, Any]:
-    """An object's attributes, less those that its class works out from the others."""
+    """An object's attributes, less those that a user's class works out from the others."""
     attributes = dict(getattr(value, "__dict__", {}))
     for base in type(value).__mro__:
         for name, member in vars(base).items():
-            if isinstance(member, functools.cached_property):
+            if isinstance(member, functools.cached_property) and not _library_name(base):
                 attributes.pop(name, None)
             elif inspect.ismemberdescriptor(member) and "__slots__" in vars(base):
                 attributes[name] = getattr(value, name, None)

@@ -33,6 +33,7 @@ _PLAIN = {type(None), type(...), bool, int, float, complex, str, bytes}
 _MARSHAL_VERSION = 2  # the last that writes equal values alike, whichever objects they share
 _GENERATORS = (random.Random, np.random.RandomState, np.random.BitGenerator)
 _GLOBAL_GENERATORS = [getattr(module.random, "__self__", None) for module in (random, np.random)]
+_CACHES = (type(functools.cache(abs)), functools.cached_property)
 # Generators are seeded for each run, and the others hold nothing that decides a result.
 _STATELESS = (*_GENERATORS, io.IOBase, weakref.WeakKeyDictionary, weakref.WeakValueDictionary)
 _BOOKKEEPING = re.compile(r"_abc_impl|model_(config|fields|computed_fields)|__annotate\w*|__hash__")
@@ -75,13 +76,15 @@ def reached_globals(thing: object, text: str = "") -> dict[str, object]:
 
 
 def reached_generators(thing: object, text: str = "") -> list[object]:
-    """The random generators that `thing` and the import paths in `text` reach, in a fixed order."""
-    return [
-        value
-        for value, _ in _walk([thing, *_named_in(text)])
-        if isinstance(value, _GENERATORS)
-        and not (isinstance(value, random.SystemRandom) or value in _GLOBAL_GENERATORS)
-    ]
+    """The random generators that `thing` and the import paths in `text` reach, in a fixed order.
+
+    Those that a cached function reaches are left out: it may draw a problem's fixed data.
+    """
+    reached = [value for value, _ in _walk([thing, *_named_in(text)]) if value is not None]
+    generators = [value for value in reached if isinstance(value, _GENERATORS)]
+    caches = [value for value in reached if isinstance(value, _CACHES)] if generators else []
+    spared = {id(value) for value, _ in _walk([caches, _GLOBAL_GENERATORS])}
+    return [g for g in generators if id(g) not in spared and type(g) is not random.SystemRandom]
 
 
 def stable_repr(value: object) -> str:

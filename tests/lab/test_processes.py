@@ -73,7 +73,11 @@ def stored_runs(out):
 
 def messages(errors):
     """The lines of stderr, without those that only a slow machine gives."""
-    return [line for line in errors.splitlines() if not re.match(r"Compiling|.* after \d+:", line)]
+    return [
+        line
+        for line in errors.splitlines()
+        if not re.match(r"Compiling|Plan: |.* after \d+:", line)
+    ]
 
 
 def played(result):

@@ -1,5 +1,6 @@
 """A folder is added to, or answered from, only while its runs would come out again."""
 
+import functools
 import importlib
 import json
 import os
@@ -242,3 +243,9 @@ def test_own_generators_are_seeded_for_each_run_and_left_as_they_were(monkeypatc
     assert sys.modules["mine"].NEW.bit_generator.state == state
     monkeypatch.setattr(runner, "_SOLO_SECONDS", 0)
     assert evaluations(8, jobs=2) == whole
+
+
+def test_fixed_data_that_a_cached_function_draws_does_not_depend_on_the_run():
+    generator = np.random.default_rng(0)
+    height = functools.cache(lambda: generator.random())
+    assert kept(lambda code: height(), 2).best == np.random.default_rng(0).random()

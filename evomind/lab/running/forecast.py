@@ -10,7 +10,8 @@ from evomind.core.progress import Display, Outlook, Progress, spell_duration
 from evomind.lab.running.workers import News
 
 _LOOK_SECONDS = 0.25
-_STATEMENT_SECONDS = 2  # the first estimate has had time to settle, and quick work has ended
+_STATEMENT_SECONDS = 2  # quick work has ended by then
+_ENOUGH_SECONDS = 3  # of timed work, to judge the rest by
 _LONG_SECONDS = 10
 _VERY_LONG_SECONDS = 600  # worth a warning, which also reaches a caller in Python
 
@@ -23,7 +24,7 @@ class Forecast:
     def __init__(self, total: int = 0, progress: Progress | None = None) -> None:
         self.total, self._progress = total, progress
         self.width = 1  #: how many runs are played at once
-        self._done = 0
+        self._done, self._measured = 0, 0.0
         self._left: dict[str, int] = {}  # by series, of those being filled
         self._timed: dict[str, tuple[int, float]] = {}  # by series: runs, and their seconds
         self._under_way: dict[tuple[str, int], News] = {}
@@ -58,15 +59,16 @@ class Forecast:
                 if len(runs) > earlier:  # chunks grow as caches fill, so the small ones mislead
                     earlier, spent = 0, 0.0
                 self._timed[series] = earlier + len(runs), spent + seconds
+                self._measured += seconds
 
     def outlook(self) -> Outlook | None:
-        """What is likely to come, or None while nothing has been timed."""
+        """What is likely to come, or None while too little has been timed."""
         with self._lock:
-            left, timed = dict(self._left), dict(self._timed)
+            left, timed, measured = dict(self._left), dict(self._timed), self._measured
             under_way = [news for news in self._under_way.values() if left.get(news.series)]
         paces = {news.series: news.pace for news in under_way}
         paces |= {series: seconds / runs for series, (runs, seconds) in timed.items()}
-        if not paces:
+        if not under_way and measured < _ENOUGH_SECONDS:
             return None
         usual, runs = sum(paces.values()) / len(paces), self.total - self._done
         seconds = sum(count * paces.get(series, usual) for series, count in left.items())

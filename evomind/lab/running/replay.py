@@ -29,6 +29,7 @@ _COSTLY_SECONDS = 2.0  # a longer run gets a witness
 _WITNESS_SECONDS = 0.5
 _FEWEST_EVALUATIONS = 3
 _TIMING = "seconds"
+_NOISE = "%s has noise that no seed repeats, so only edits to its code can be noticed."
 
 #: A checksum for each column of some runs.
 Outcome = dict[str, int]
@@ -48,6 +49,7 @@ class ReplayingRunner(Runner):
         self._kept = store.notes("run/")
         self._stamps = list(stamps_in(self._kept.get("identity")))
         self._checked: set[str] = set()
+        self._is_noisy = False
 
     def fill(self, orders: Sequence[Order], *, in_turn: bool = False) -> None:
         self.check(orders)
@@ -82,10 +84,9 @@ class ReplayingRunner(Runner):
                     order,
                     "has noise that no seed repeats, and its digests are of other software",
                 )
-            _log.warning(
-                "%s has noise that no seed repeats, so only edits to its code can be noticed.",
-                order.task.label,
-            )
+            if not self._is_noisy:
+                _log.warning(_NOISE, order.task.label)
+            self._is_noisy = True
         if not has_witness:
             self._keep_witness(order)
 

@@ -18,11 +18,11 @@ from tests.lab.toys import Bowl, play
 def test_the_estimate_leaves_out_warming_up_and_knows_each_contenders_pace():
     seen = Forecast(total=2000)
     seen.expect({"slow": 1000, "quick": 1000})
-    seen.finish("slow", range(1), None)
+    seen.finish("slow", range(1), 100.0, is_warm=False)
     assert seen.outlook() is None
     seen.finish("slow", range(1, 2), 30.0)
     seen.finish("slow", range(2, 10), 8.0)
-    seen.finish("quick", range(100), 1.0)
+    seen.finish("quick", range(100), 1.0, is_warm=False)
     seen.count(110)
     seen.width = 2
     assert seen.outlook().seconds == pytest.approx((990 + 9) / 2)

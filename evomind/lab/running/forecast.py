@@ -27,6 +27,7 @@ class Forecast:
         self._done, self._measured = 0, 0.0
         self._left: dict[str, int] = {}  # by series, of those being filled
         self._timed: dict[str, tuple[int, float]] = {}  # by series: runs, and their seconds
+        self._at_most: dict[str, float] = {}  # seconds for a run
         self._under_way: dict[tuple[str, int], News] = {}
         self._finished: dict[str, int] = {}
         self._lock = threading.Lock()
@@ -48,13 +49,15 @@ class Forecast:
             if news.start >= self._finished.get(news.series, 0):  # or else it comes too late
                 self._under_way[news.series, news.start] = news
 
-    def finish(self, series: str, runs: range, seconds: float | None) -> None:
-        """Take in a chunk, and its time unless that was mostly spent on warming up."""
+    def finish(self, series: str, runs: range, seconds: float, *, is_warm: bool = True) -> None:
+        """Take in a chunk. If it had to warm up, its time is only an upper bound."""
         with self._lock:
             self._left[series] -= len(runs)
             self._finished[series] = runs.stop
             self._under_way.pop((series, runs.start), None)
-            if seconds is not None:
+            if not is_warm:
+                self._at_most[series] = seconds / len(runs)
+            else:
                 earlier, spent = self._timed.get(series, (0, 0.0))
                 if len(runs) > earlier:  # chunks grow as caches fill, so the small ones mislead
                     earlier, spent = 0, 0.0
@@ -65,12 +68,14 @@ class Forecast:
         """What is likely to come, or None while too little has been timed."""
         with self._lock:
             left, timed, measured = dict(self._left), dict(self._timed), self._measured
+            at_most = dict(self._at_most)
             under_way = [news for news in self._under_way.values() if left.get(news.series)]
         paces = {news.series: news.pace for news in under_way}
         paces |= {series: seconds / runs for series, (runs, seconds) in timed.items()}
         if not under_way and measured < _ENOUGH_SECONDS:
             return None
         usual, runs = sum(paces.values()) / len(paces), self.total - self._done
+        paces = {series: min(pace, usual) for series, pace in at_most.items()} | paces
         seconds = sum(count * paces.get(series, usual) for series, count in left.items())
         seconds += usual * max(0, runs - sum(left.values()))
         seconds -= sum(news.share * paces[news.series] for news in under_way)

@@ -207,7 +207,7 @@ class Runner:
             self.store.append(order.name, runs.start, runs.stop, played.columns)
             is_warm = order.task.kernels in self._warm
             self._warm.add(order.task.kernels)
-            self._forecast.finish(order.name, runs, played.seconds if is_warm else None)
+            self._forecast.finish(order.name, runs, played.seconds, is_warm=is_warm)
             self._unsaved_seconds += played.seconds
             self._deaths = 0
             self.advance(len(runs))

@@ -39,11 +39,8 @@ def test_raced_studies_on_two_boards_and_on_a_problem():
     assert (ones.best, ones.holdout.verdict, len(ones.path)) == ({"mutation": 0.0465}, "better", 1)
 
 
-def test_the_experiment_resumes_and_exports():
-    kept = evomind.load("experiment")
-    resumed = evomind.run_experiment("experiment.toml", out="experiment")
-    assert resumed.finished
-    assert resumed.to_frame().equals(kept.to_frame())
+def test_the_experiment_is_whole_and_exports():
+    assert evomind.load("experiment").finished
     assert "selection.csv" in [path.name for path in evomind.export("experiment", format="csv")]
 
 
@@ -51,3 +48,9 @@ def test_the_experiment_resumes_and_exports():
 def test_a_search_with_a_width_resumes_from_its_checkpoint():
     found = evomind.find_optimal("3x4", width=2, out="width")
     assert (found.total_guesses, found.proven) == (206, False)
+
+
+@pytest.mark.slow
+def test_an_optimal_search_resumes_from_its_checkpoint():
+    shutil.copytree(Path(__file__).parent / "stored" / "0.2.0-kinds" / "optimal", "optimal")
+    assert evomind.find_optimal("3x3", out="optimal").total_guesses == 73

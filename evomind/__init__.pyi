@@ -14,6 +14,7 @@ from .codebreaker.deap_algorithm import DeapAlgorithm as DeapAlgorithm
 from .codebreaker.fitness import Distance as Distance
 from .codebreaker.solver import GeneticSolver as GeneticSolver
 from .core.errors import InputError as InputError
+from .core.tabular import Table as Table
 from .evolution.population import Individual as Individual
 from .evolution.population import Population as Population
 from .evolution.population import whole_population as whole_population
@@ -38,21 +39,11 @@ from .lab.compare import compare as compare
 from .lab.experiment import PlannedPart as PlannedPart
 from .lab.experiment import plan_experiment as plan_experiment
 from .lab.experiment import run_experiment as run_experiment
-from .lab.kinds.baseball.results import PressureResult as PressureResult
-from .lab.kinds.baseball.results import PressureSweep as PressureSweep
 from .lab.kinds.baseball.sweep import sweep_pressure as sweep_pressure
 from .lab.kinds.baseball.tuning import tune_baseball as tune_baseball
 from .lab.kinds.fallout.benchmark import fallout_benchmark as fallout_benchmark
-from .lab.kinds.fallout.results import FalloutBenchmark as FalloutBenchmark
-from .lab.kinds.fallout.results import FalloutResult as FalloutResult
-from .lab.kinds.game.results import Benchmark as Benchmark
-from .lab.kinds.game.results import SolverResult as SolverResult
-from .lab.kinds.problem.results import ProblemBenchmark as ProblemBenchmark
-from .lab.kinds.problem.results import ProblemResult as ProblemResult
 from .lab.kinds.selection.measuring import exact_selection as exact_selection
 from .lab.kinds.selection.measuring import measure_selection as measure_selection
-from .lab.kinds.selection.results import SelectionComparison as SelectionComparison
-from .lab.kinds.selection.results import SelectionResult as SelectionResult
 from .lab.loading import KeptRun as KeptRun
 from .lab.loading import load as load
 from .lab.optimal import OptimalResult as OptimalResult
@@ -60,6 +51,8 @@ from .lab.optimal import find_optimal as find_optimal
 from .lab.reproduce.groups import ReproducedFigure as ReproducedFigure
 from .lab.reproduce.groups import Reproduction as Reproduction
 from .lab.reproduce.groups import reproduce as reproduce
+from .lab.results.benchmark import Benchmark as Benchmark
+from .lab.results.result import Result as Result
 from .lab.statistics import Difference as Difference
 from .lab.storage.series import Series as Series
 from .lab.strategies import build_strategy as build_strategy
@@ -97,6 +90,7 @@ from .reporting.plots.means import plot_means as plot_means
 from .reporting.plots.means import plot_pressure as plot_pressure
 from .reporting.plots.progress import plot_progress as plot_progress
 from .reporting.plots.ranks import plot_ranks as plot_ranks
+from .reporting.plots.scaling import plot_scaling as plot_scaling
 from .reporting.plots.selection import plot_intensity as plot_intensity
 from .reporting.plots.selection import plot_takeover as plot_takeover
 from .reporting.plots.targets import plot_fixed_budget as plot_fixed_budget

@@ -1,4 +1,4 @@
-"""The public names, signatures and flags. From the first release on, `api.txt` may only grow.
+"""The public names, signatures and flags, and those members of records that the manual shows.
 
 After adding to the API, run `python -m tests.test_api > tests/api.txt`.
 """
@@ -51,7 +51,7 @@ def describe(name, value):
         yield f"{name}({position}: {parameter.name}{default})"
 
 
-def library():
+def library(is_pinned):
     for name in evomind.__all__:
         value = getattr(evomind, name)
         yield from describe(name, value)
@@ -61,7 +61,7 @@ def library():
         if dataclasses.is_dataclass(value):
             fields += [field.name for field in dataclasses.fields(value)]
             fields += [key for key, item in inspect.getmembers(value) if isinstance(item, COMPUTED)]
-        yield from (f"{name}.{field}" for field in fields if not field.startswith("_"))
+        yield from (f"{name}.{field}" for field in fields if field[0] != "_" and is_pinned(field))
     for name, solver in evomind.list_solvers().items():
         yield from (f"--solver {name}:{key}" for key in solver.describe())
 
@@ -73,14 +73,14 @@ def flags(path, command):
         yield from flags(f"{path} {name}", child)
 
 
-def current():
-    return sorted({*library(), *flags("evomind", typer.main.get_command(app))})
+def current(is_pinned):
+    return {*library(is_pinned), *flags("evomind", typer.main.get_command(app))}
 
 
 def test_the_api_is_the_pinned_one():
-    pinned = (ROOT / "tests" / "api.txt").read_text(encoding="utf-8").splitlines()
-    assert set(pinned) - set(current()) == set(), "programs that use these would break"
-    assert set(current()) - set(pinned) == set(), "new; pin these if they are meant to last"
+    pinned = set((ROOT / "tests" / "api.txt").read_text(encoding="utf-8").splitlines())
+    assert pinned - current(lambda _: True) == set(), "programs that use these would break"
+    assert current(lambda _: False) - pinned == set(), "new; pin these if they are meant to last"
 
 
 def test_every_public_name_is_documented():
@@ -90,4 +90,7 @@ def test_every_public_name_is_documented():
 
 
 if __name__ == "__main__":
-    print("\n".join(current()))
+    manual = " ".join(
+        page.read_text("utf-8") for page in [ROOT / "README.md", *ROOT.glob("docs/*.md")]
+    )
+    print("\n".join(sorted(current(lambda field: re.search(rf"[`.]{field}\b", manual)))))

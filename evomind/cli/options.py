@@ -63,6 +63,14 @@ ProblemTexts = Annotated[
         "MODULE:NAME. Repeat it for several.",
     ),
 ]
+GridTexts = Annotated[
+    list[str] | None,
+    Option(
+        "--grid",
+        metavar="KEY=VALUE,VALUE,...",
+        help="Run every combination of these values. Repeat it for each key.",
+    ),
+]
 NoAdjust = Annotated[
     bool, Option("--no-adjust", help="Give plain figures only, with the feedback's luck left in.")
 ]

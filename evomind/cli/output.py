@@ -2,6 +2,7 @@
 
 import json
 import math
+import os
 import shlex
 import shutil
 import sys
@@ -14,6 +15,8 @@ from pathlib import Path
 from typing import Any, TextIO
 
 from evomind.core.progress import Display, Lines
+from evomind.core.tabular import Table
+from evomind.core.wrapping import wrap
 
 _LINE_WIDTH = 80
 _UNBOUNDED_WIDTH = 10_000
@@ -51,8 +54,6 @@ def print_paragraph(text: str) -> None:
 
 def print_lines(text: str) -> None:
     """Print a heading or a remark. A narrow terminal gets it broken where no number is cut."""
-    from evomind.reporting.wrapping import wrap
-
     width = _terminal_width() or _UNBOUNDED_WIDTH
     for line in text.split("\n"):
         indent = line[: len(line) - len(line.lstrip())]
@@ -66,31 +67,18 @@ def print_kept(out: Path | None) -> None:
         print(f"\nKept in {out}. To draw it: evomind plot {shlex.quote(str(out))}")
 
 
+def print_tables(tables: Iterable[Table]) -> None:
+    """Print tables so that they fit a terminal. A pipe gets one line per row."""
+    width = _terminal_width()
+    bold = bool(width) and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
+    print(*(table.as_text(width, bold=bold) for table in tables), sep="\n\n")
+
+
 def print_table(
     headers: Sequence[str], rows: Iterable[Sequence[object]], *, left: Collection[int] = (0,)
 ) -> None:
-    """Print a table whose columns are right-aligned, except those numbered in `left`.
-
-    In a narrow terminal, text is wrapped and the columns that do not fit go into a table below.
-    A pipe gets one line per row.
-    """
-    from rich import box
-    from rich.console import Console
-    from rich.table import Table
-
-    from evomind.cli.table_layout import fitted
-
-    columns = [list(map(str, column)) for column in zip(headers, *rows, strict=True)]
-    console = Console(width=_UNBOUNDED_WIDTH, markup=False, emoji=False, highlight=False)
-    for number, block in enumerate(fitted(columns, left, _terminal_width() or _UNBOUNDED_WIDTH)):
-        table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
-        for place, (header, *_) in block.items():
-            table.add_column(header, justify="left" if place in left else "right")
-        for row in zip(*(cells for _, *cells in block.values()), strict=True):
-            table.add_row(*row)
-        with console.capture() as captured:
-            console.print(table)
-        print(*[""] * bool(number), *map(str.rstrip, captured.get().splitlines()), sep="\n")
+    """Print a bare table whose columns are right-aligned, except those numbered in `left`."""
+    print_tables([Table("", list(headers), [list(map(str, row)) for row in rows], left)])
 
 
 def _terminal_width() -> int | None:

@@ -3,7 +3,7 @@
 import itertools
 import os
 from collections.abc import Iterable, Sequence
-from typing import Any, TypedDict, Unpack, overload
+from typing import Any, overload
 
 from evomind.core.errors import InputError
 from evomind.core.progress import Progress
@@ -11,45 +11,32 @@ from evomind.core.textfile import PathLike
 from evomind.evolution.problem import Problem
 from evomind.games.rules import Game, as_game
 from evomind.lab.conduct import conduct
+from evomind.lab.grids import Grid, expand_grid
 from evomind.lab.kinds.game.benchmark import Runs, SecretList, game_options, plan_benchmark
-from evomind.lab.kinds.game.results import Benchmark
 from evomind.lab.kinds.problem.benchmark import (
     plan_problem_benchmark,
     problem_options,
     refuse_game_options,
 )
-from evomind.lab.kinds.problem.results import ProblemBenchmark
 from evomind.lab.loading import KeptRun
+from evomind.lab.results.benchmark import Benchmark
 from evomind.lab.running.plans import DEFAULT_TRACE, ComparisonPlan
 from evomind.solvers import Solvers, is_problem, make_problem, make_solvers, with_alias
 
-
-class _Options(TypedDict, total=False):
-    runs: Runs
-    secrets: SecretList
-    seed: int
-    max_turns: int | None
-    adjust: bool
-    trace: int
-    jobs: int | None
-    scheduler: str | None
-    out: PathLike | None
-    progress: Progress | None
+Subject = Game | Problem | str
 
 
-# A type checker cannot tell a problem's text from a game's, and takes it for a game's.
+@overload
+def benchmark(game: Subject, solvers: Solvers = ..., **options: Any) -> Benchmark: ...
 @overload
 def benchmark(
-    game: Game | str, solvers: Solvers = ..., **options: Unpack[_Options]
-) -> Benchmark: ...
-@overload
-def benchmark(
-    game: Problem, solvers: Solvers = ..., **options: Unpack[_Options]
-) -> ProblemBenchmark: ...
-def benchmark(
-    game: Game | Problem | str,
+    game: list[Any] | tuple[Subject, ...], solvers: Solvers = ..., **options: Any
+) -> KeptRun: ...
+def benchmark(  # type: ignore[misc]
+    game: Subject | list[Any] | tuple[Subject, ...],
     solvers: Solvers = "ga",
     *,
+    grid: Grid | None = None,
     runs: Runs = None,
     secrets: SecretList = None,
     seed: int = 0,
@@ -60,13 +47,16 @@ def benchmark(
     scheduler: str | None = None,
     out: PathLike | None = None,
     progress: Progress | None = None,
-) -> Benchmark | ProblemBenchmark:
+) -> Benchmark | KeptRun:
     """Play every solver on the same secrets or the same problem, and compare each with the first.
 
     Args:
-        game: A `Game` or a `Problem`, or the text of one, such as `"5x8"` or `"onemax:length=50"`.
+        game: A `Game` or a `Problem`, or the text of one, such as `"5x8"` or `"onemax:length=50"`;
+            or a list of games, or of problems.
         solvers: One solver or several, each as an object or as text such as `"ga:population=50"`.
             A dict gives each a short name, as does text such as `"small=ga:population=20"`.
+        grid: Keys of the solvers or of the problems, with a list of values each, such as
+            `{"population": [20, 80], "length": [50, 100]}`. Every combination is played.
         runs: How many random secrets to play (1,000 by default), or `"all"` for every code. On a
             problem, how many runs to make (100 by default).
         secrets: The codes to play in place of random ones, as a list or as the path of a file.
@@ -80,8 +70,8 @@ def benchmark(
         progress: Called with the runs done and the runs planned, as the work goes on.
 
     Returns:
-        A `Benchmark` for a game, or a `ProblemBenchmark` for a problem. Either is a sequence with
-        a result for each solver.
+        A sequence with a `Result` for each solver. It is a `Benchmark`; or, for a list or a grid of
+        games or problems, a `KeptRun` with their `benchmarks` and the `rankings` across them.
 
     Example:
         >>> import evomind
@@ -89,38 +79,12 @@ def benchmark(
         >>> knuth.total_guesses
         5801
     """
-    return run_benchmarks(
-        [_as_subject(game)],
-        solvers,
-        runs=runs,
-        secrets=secrets,
-        seed=seed,
-        max_turns=max_turns,
-        adjust=adjust,
-        trace=trace,
-        jobs=jobs,
-        scheduler=scheduler,
-        out=out,
-        progress=progress,
-    ).benchmarks[0]
-
-
-def run_benchmarks(
-    subjects: Sequence[Game | Problem],
-    solvers: Solvers,
-    *,
-    runs: Runs,
-    secrets: SecretList,
-    seed: int,
-    max_turns: int | None,
-    adjust: bool,
-    trace: int,
-    **conducting: Any,
-) -> KeptRun:
-    """A benchmark on each game, or on each problem, as one run. `conducting` goes to `conduct`."""
-    contenders = make_solvers(solvers)
-    games = [each for each in subjects if isinstance(each, Game)]
-    problems = [each for each in subjects if not isinstance(each, Game)]
+    given: Sequence[Any] = game if isinstance(game, list | tuple) else [game]
+    games = [as_game(each) for each in given if not is_problem(each)]
+    problems = [make_problem(each) for each in given if is_problem(each)]
+    if bool(games) == bool(problems):
+        raise InputError("give one or more games, or problems; an experiment file can hold both")
+    contenders, problems = expand_grid(grid, make_solvers(solvers), problems)
     shared: dict[str, Any] = {"runs": runs, "seed": seed, "trace": trace}
     if problems:
         refuse_game_options(secrets=secrets, max_turns=max_turns)
@@ -135,16 +99,11 @@ def run_benchmarks(
     _refuse_repeats(plans)
     words += _repeated("--solver", map(with_alias, contenders))
     words += _runs_options(runs if runs == "all" else plans[0].runs, secrets)
-    words += [] if adjust else ["--no-adjust"]
-    return KeptRun.of(conduct(plans, command=["evomind", "bench", *words], **conducting))
-
-
-def _as_subject(given: Any) -> Game | Problem:
-    if isinstance(given, list | tuple | set):
-        raise InputError(
-            "benchmark takes one game or problem; call it for each, or use an experiment file"
-        )
-    return make_problem(given) if is_problem(given) else as_game(given)
+    command = ["evomind", "bench", *words, *["--no-adjust"] * (not adjust)]
+    run = KeptRun.of(
+        conduct(plans, command=command, jobs=jobs, scheduler=scheduler, out=out, progress=progress)
+    )
+    return run if given is game or len(plans) > 1 else run.benchmarks[0]
 
 
 def _repeated(option: str, values: Iterable[str]) -> list[str]:

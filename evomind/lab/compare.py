@@ -11,8 +11,8 @@ from typing import Any, NamedTuple
 from evomind.core.errors import InputError, quote
 from evomind.core.textfile import PathLike
 from evomind.lab.contents import RunContents
-from evomind.lab.kinds.records import ComparisonRecord
 from evomind.lab.loading import KeptRun, load
+from evomind.lab.results.benchmark import Benchmark
 from evomind.lab.storage.series import Comparison
 
 _log = logging.getLogger(__name__)
@@ -24,7 +24,7 @@ class _Side(NamedTuple):
     run: RunContents | None
 
 
-def compare(*runs: KeptRun | ComparisonRecord | PathLike) -> KeptRun:
+def compare(*runs: KeptRun | Benchmark | PathLike) -> KeptRun:
     """Compare the contenders of several runs as if they had been one, without playing again.
 
     Runs with the same seed meet the same secrets, so their differences are paired. Where they
@@ -62,7 +62,7 @@ def compare(*runs: KeptRun | ComparisonRecord | PathLike) -> KeptRun:
 
 
 def _side(run: object, number: int) -> _Side:
-    if isinstance(run, ComparisonRecord):
+    if isinstance(run, Benchmark):
         return _Side(f"run {number}", [run.comparison], None)
     if isinstance(run, str | os.PathLike):
         run = load(run)

@@ -1,13 +1,13 @@
 """Reading a store's comparisons and studies, of whatever kind, finished or not."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
 from evomind.core.errors import InputError
 from evomind.lab.kind import kind_named
-from evomind.lab.running.plans import ADJUSTMENTS_NOTE, LINEUP_NOTE
+from evomind.lab.running.plans import ADJUSTMENTS_NOTE, LINEUP_NOTE, SITTINGS_NOTE
 from evomind.lab.storage.series import Comparison, Series
 from evomind.lab.storage.store import Store
 from evomind.lab.studies.results import Study, read_study
@@ -75,9 +75,9 @@ def _read_comparison(store: Store, prefix: str, part: Mapping[str, Any], runs: i
     if adjustments is None:  # kept by 0.1.0, so luck is worked out from what was played
         adjustments = [kind_named(part["kind"])(task["settings"]).adjustment for task in tasks]
     lineup = store.notes(f"{prefix}{LINEUP_NOTE}").get("") or enumerate([None] * len(tasks))
-    series = tuple(
-        Series.read(store, f"{prefix}{place}", part["kind"], task, runs)
-        for place, alias in lineup
-        for task in [{**tasks[place], "adjustment": adjustments[place], "alias": alias}]
-    )
-    return Comparison(part["kind"], part["name"], part["seed"], runs, series)
+    sittings, series = store.notes(f"{prefix}{SITTINGS_NOTE}").get("", {}), []
+    for place, alias in lineup:
+        task = {**tasks[place], "adjustment": adjustments[place], "alias": alias}
+        one = Series.read(store, f"{prefix}{place}", part["kind"], task, runs)
+        series.append(replace(one, sittings=sittings.get(str(place), ())))
+    return Comparison(part["kind"], part["name"], part["seed"], runs, tuple(series))

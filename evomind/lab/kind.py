@@ -4,10 +4,11 @@ Statistics, tuning, tables, plots and exports work from this declaration alone. 
 `Task`, a `Kind`, and a line in `KINDS`.
 """
 
+import math
 import pkgutil
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
-from typing import Any, ClassVar, NamedTuple
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass, field
+from typing import Any, ClassVar, Literal, NamedTuple
 
 from evomind.core.errors import InputError
 from evomind.core.randomness import Purpose
@@ -33,6 +34,26 @@ class Measure:
     effort: bool = False  #: whether it counts what a run spends on its way to the solution
     adjusted: str | None = None  #: the column that holds the same with luck removed
     spelled: str | None = None  #: in sentences, if not the name with spaces
+    #: What no run can pass. No interval reaches further.
+    limits: tuple[float, float] = field(default=(-math.inf, math.inf), compare=False)
+    #: A `share` is yes or no in each run. `statistics` derives the other two from a plain measure.
+    form: Literal["plain", "share", "expected", "feasible"] = "plain"
+
+    @property
+    def key(self) -> str:
+        """The name of this form of the measure."""
+        derived = {"expected": f"expected_{self.name}", "feasible": "feasible"}
+        return derived.get(self.form, self.name)
+
+    @property
+    def is_share(self) -> bool:
+        """Whether its mean is a share of the runs."""
+        return self.form in ("share", "feasible")
+
+    @property
+    def is_timing(self) -> bool:
+        """Whether it depends on the machine, and not on the seed alone."""
+        return self.name == "seconds"
 
     @property
     def words(self) -> str:
@@ -42,6 +63,14 @@ class Measure:
     def improves(self, difference: float) -> bool:
         """Whether a difference of this sign is for the better."""
         return difference > 0 if self.maximize else difference < 0
+
+
+SECONDS = Measure("seconds", solved_only=False, limits=(0, math.inf))
+
+#: Reads the named columns of some runs, a block at a time.
+Blocks = Callable[..., Iterator[Columns]]
+#: Figures from elsewhere, by measure and then by their header, such as `published` or `exact`.
+References = Mapping[str, Mapping[str, tuple[float, ...]]]
 
 
 @dataclass(frozen=True)
@@ -80,20 +109,15 @@ class FitnessFunction(NamedTuple):
 class Kind:
     """The declaration for one task, made from the settings that a store keeps of it."""
 
-    #: A section's heading around the comparison's name, and the nouns of tables and sentences.
-    heading: ClassVar[str] = "{}"
+    #: The nouns of tables and sentences.
     contender: ClassVar[str] = "solver"
     run: ClassVar[str] = "run"
     #: A sentence that every reader of these results needs.
     caveat: ClassVar[str | None] = None
-    #: Whether contenders are ranked by the runs that they lose, rather than by a measure.
-    ranked_by_losses: ClassVar[bool] = False
     #: Whether the first measure is a merit, by which contenders are ranked across subjects.
     has_merit: ClassVar[bool] = True
-    #: The column that names each run's case, so that a table can name the worst one.
-    case: ClassVar[str | None] = None
-    #: The values of the column `ending` that a table counts, with their headers.
-    endings: ClassVar[Mapping[str, str]] = {}
+    #: Those of the `figures` that the main table shows, with their headers.
+    shown: ClassVar[Mapping[str, str]] = {}
     #: The groups of pictures that a comparison gets, by their names in the gallery.
     pictures: ClassVar[tuple[str, ...]] = ("means", "ecdf", "curves")
     #: The CSV files with a row per run and per traced generation.
@@ -124,6 +148,11 @@ class Kind:
         return {key: value for key, value in self.settings.items() if key not in own}
 
     @property
+    def sizes(self) -> Mapping[str, float]:
+        """The numbers in which what was played may be larger or smaller, the likeliest first."""
+        return {}
+
+    @property
     def solvable(self) -> bool:
         """Whether a run has a goal. Without one, no run counts as solved, and none as failed."""
         return True
@@ -138,16 +167,16 @@ class Kind:
         return next((each for each in self.measures if each.name == name), Measure(name))
 
     def also_compared(self, any_unsolved: bool) -> tuple[str, ...]:
-        """The measures that get paired differences besides the first."""
-        return ()
+        """The measures that a study compares besides its objectives."""
+        return ("best",) * any_unsolved if self.measure("best") in self.measures else ()
 
-    def published(self, label: str) -> tuple[float, ...]:
-        """Other people's means of the first measure, for this very contender."""
-        return ()
+    def figures(self, common: Mapping[str, Any], blocks: Blocks) -> dict[str, Any]:
+        """What a result holds besides the `common` figures, which follow from the measures."""
+        return {}
 
-    def exact(self, label: str) -> float | None:
-        """The mean of the first measure that theory gives for this very contender, if any."""
-        return None
+    def references(self, label: str) -> References:
+        """What others have published for this very contender, or what theory gives."""
+        return {}
 
     def keys(self, label: str) -> dict[str, Any]:
         """The columns that tell one series' rows from another's in a CSV file."""

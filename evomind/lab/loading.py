@@ -1,78 +1,78 @@
-"""Reading a kept run back as the records of each kind."""
+"""Reading a kept run back as results."""
 
 import functools
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Self
 
-from evomind.core.tabular import Row, Tabular
+from evomind.core.tabular import Row, Table, Tabular
 from evomind.core.textfile import PathLike
-from evomind.core.wording import counted
 from evomind.lab.analysis.factors import FactorEffect
 from evomind.lab.analysis.ranks import Ranking, rankings
 from evomind.lab.contents import RunContents, read_contents
-from evomind.lab.kinds.baseball.results import PressureSweep
-from evomind.lab.kinds.fallout.results import FalloutBenchmark
-from evomind.lab.kinds.game.results import Benchmark, SolverResult
-from evomind.lab.kinds.problem.results import ProblemBenchmark, ProblemResult
-from evomind.lab.kinds.records import ComparisonRecord, brief_row, result_rows
-from evomind.lab.kinds.selection.results import SelectionComparison
+from evomind.lab.results.benchmark import Benchmark, ResultSequence
+from evomind.lab.results.result import Result, result_rows
+from evomind.lab.results.tables import ranking_table
 from evomind.lab.storage.folder import read_folder
 
 
-class _Results(tuple[SolverResult | ProblemResult, ...], Tabular):
+class _Results(tuple[Result, ...], Tabular):
     """The results of several benchmarks, which are a table too."""
 
     __str__ = Tabular.__str__
+    benchmarks: Sequence[Benchmark]
+
+    @property
+    def tables(self) -> list[Table]:
+        return [table for benchmark in self.benchmarks for table in benchmark.tables]
 
     def _rows(self) -> list[Row]:
         return result_rows(self)
 
-    def _brief_rows(self) -> list[Row]:
-        return [{"on": one.series.declared.subject, **brief_row(one.series)} for one in self]
-
-    def _title(self) -> str:
-        return counted(len(self), "result")
-
 
 @dataclass(frozen=True)
-class KeptRun(RunContents, Tabular):
-    """Everything that one command produced, as far as it had got when this was read."""
+class KeptRun(RunContents, ResultSequence):
+    """Everything that one command produced, as far as it had got when this was read.
+
+    As a sequence, it is its `results`.
+    """
 
     @classmethod
     def of(cls, contents: RunContents) -> Self:
-        """The same run, with the records of each kind."""
+        """The same run, with its statistics."""
         return cls(**vars(contents))
 
     @functools.cached_property
-    def benchmarks(self) -> tuple[Benchmark | ProblemBenchmark, ...]:
+    def records(self) -> tuple[Benchmark, ...]:
+        """The comparisons of every kind."""
+        return tuple(map(Benchmark.of, self.comparisons))
+
+    @property
+    def benchmarks(self) -> tuple[Benchmark, ...]:
         """The comparisons of solvers: one for each game, and then one for each problem."""
-        return *Benchmark.among(self.comparisons), *ProblemBenchmark.among(self.comparisons)
+        return *self._of_kind("game"), *self._of_kind("problem")
 
-    @functools.cached_property
-    def sweeps(self) -> tuple[PressureSweep, ...]:
+    @property
+    def sweeps(self) -> tuple[Benchmark, ...]:
         """The comparisons of number-baseball GAs."""
-        return PressureSweep.among(self.comparisons)
+        return self._of_kind("baseball")
 
-    @functools.cached_property
-    def fallout_benchmarks(self) -> tuple[FalloutBenchmark, ...]:
+    @property
+    def fallout_benchmarks(self) -> tuple[Benchmark, ...]:
         """The comparisons of Fallout strategies."""
-        return FalloutBenchmark.among(self.comparisons)
+        return self._of_kind("fallout")
+
+    @property
+    def selections(self) -> tuple[Benchmark, ...]:
+        """The comparisons of selection operators."""
+        return self._of_kind("selection")
 
     @functools.cached_property
-    def selections(self) -> tuple[SelectionComparison, ...]:
-        """The comparisons of selection operators."""
-        return SelectionComparison.among(self.comparisons)
-
-    @property
-    def results(self) -> tuple[SolverResult | ProblemResult, ...]:
+    def results(self) -> tuple[Result, ...]:
         """The results of all benchmarks, one after another."""
-        return _Results(result for benchmark in self.benchmarks for result in benchmark)
-
-    @property
-    def records(self) -> tuple[ComparisonRecord, ...]:
-        """The comparisons of every kind, as records."""
-        return *self.benchmarks, *self.sweeps, *self.fallout_benchmarks, *self.selections
+        results = _Results(result for benchmark in self.benchmarks for result in benchmark)
+        results.benchmarks = self.benchmarks
+        return results
 
     @property
     def factors(self) -> tuple[FactorEffect, ...]:
@@ -84,27 +84,25 @@ class KeptRun(RunContents, Tabular):
         """The ranks of each set of contenders that met on several boards or problems."""
         return rankings(self.comparisons)
 
+    @property
+    def tables(self) -> list[Table]:
+        """Those of every part, and the ranks across them."""
+        parts: list[Tabular] = [*self.records, *self.studies]
+        return [*(t for part in parts for t in part.tables), *map(ranking_table, self.rankings)]
+
+    def _of_kind(self, kind: str) -> tuple[Benchmark, ...]:
+        return tuple(each for each in self.records if each.comparison.kind == kind)
+
+    def _results(self) -> Sequence[Result]:
+        return self.results
+
     def _rows(self) -> list[Row]:
         """A row per result of every comparison, or in a run of studies alone, per trial."""
         if not self.comparisons:
             return [{"part": each.name, **row} for each in self.studies for row in each._rows()]
-        parts = [(each.name, each.seed) for each in self.records for _ in each.results]
-        rows = result_rows([result for each in self.records for result in each.results])
-        return [
-            {"part": p, "seed": seed, **row} for (p, seed), row in zip(parts, rows, strict=True)
-        ]
-
-    def _brief_rows(self) -> list[Row]:
-        parts = self.records or self.studies
-        return [{"part": each.name, **row} for each in parts for row in each._brief_rows()]
-
-    def _title(self) -> str:
-        return self.command
-
-    def _shown(self) -> Sequence[Tabular]:
-        """Parts of different kinds share no columns."""
-        parts = (*self.records, *self.studies)
-        return parts if len(set(map(type, parts))) > 1 else [self]
+        parts = [{"part": each.name, "seed": each.seed} for each in self.records for _ in each]
+        rows = result_rows([result for each in self.records for result in each])
+        return [{**part, **row} for part, row in zip(parts, rows, strict=True)]
 
 
 def load(folder: PathLike) -> KeptRun:

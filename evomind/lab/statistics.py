@@ -1,4 +1,4 @@
-"""Means, paired differences and success rates of series, computed in one pass over blocks.
+"""Means and paired differences of series, computed in one pass over blocks and on any scale.
 
 A figure that is undefined, such as the mean of no runs or the interval of one, is NaN. Where a
 function takes a measure, a column's name stands for that column over the solved runs.
@@ -6,15 +6,13 @@ function takes a measure, a column's name stands for that column over the solved
 
 import math
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
-from scipy import special
+import scipy  # its parts load on first use, and `stats` is slow to
 
-from evomind.lab.columns import Columns
+from evomind.core.arrays import Floats
 from evomind.lab.kind import Measure
 from evomind.lab.storage.series import Series
 
@@ -23,16 +21,21 @@ ALPHA = 0.05
 
 Interval = tuple[float, float]
 
+#: Whether a run was solved. Means of solved runs alone would hide a failure.
+SOLVED = Measure("solved", maximize=True, solved_only=False, spelled="share solved", form="share")
+
+_UNDEFINED = (math.nan, math.nan)
+
 
 @dataclass(frozen=True)
 class Summary:
-    """One column of one series."""
+    """One measure of one series."""
 
     count: int
     total: float
     mean: float
     sd: float
-    ci95: Interval  #: Student's; of zero width for an exact series
+    ci95: Interval  #: within what is possible; of zero width for an exact series
     maximum: float
 
 
@@ -45,7 +48,7 @@ class Difference:
     mean: float
     ci95: Interval
     effect_size: float  #: Cohen's d_z: the mean difference in standard deviations of a difference
-    p_value: float  #: of the paired t-test, two-sided
+    p_value: float  #: two-sided, of the paired t-test or, for a share, of McNemar's
     p_holm: float  #: corrected for the other series compared with the same baseline
 
     @property
@@ -60,44 +63,86 @@ class Success:
 
     runs: int
     solved: int
-    rate: float
-    ci95: Interval  #: Wilson's
+    exact: bool
+
+    @property
+    def rate(self) -> float:
+        """Their share."""
+        return self.solved / self.runs if self.runs else math.nan
+
+    @property
+    def ci95(self) -> Interval:
+        """Wilson's interval of the share."""
+        if self.exact or not self.runs:
+            return self.rate, self.rate
+        ends = scipy.stats.binomtest(self.solved, self.runs).proportion_ci(1 - ALPHA, "wilson")
+        return float(ends.low), float(ends.high)
 
 
 class _Moments:
-    """A running mean and variance, merged block by block (Chan, Golub and LeVeque, 1979)."""
+    """A running mean and spread, merged block by block (Chan, Golub and LeVeque, 1979).
+
+    It keeps the root of the sum of squares, which neither 1e-200 nor 1e200 takes out of range.
+    """
 
     def __init__(self) -> None:
-        self.count, self.total, self._squares, self._maximum = 0, 0.0, 0.0, -math.inf
+        self.count, self.total, self._root = 0, 0.0, 0.0
+        self.lowest, self.highest = math.inf, -math.inf
 
-    def add(self, values: NDArray[Any]) -> None:
+    def add(self, values: Floats) -> None:
         if not (count := len(values)):
             return
-        total = float(values.sum(dtype=np.float64))
-        self._squares += float(np.square(values - total / count).sum())
-        if self.count:
-            shift = total / count - self.total / self.count
-            self._squares += shift**2 * count * self.count / (count + self.count)
+        total = float(values.sum())
+        self.lowest = min(self.lowest, float(values.min()))
+        self.highest = max(self.highest, float(values.max()))
+        if math.isfinite(total) and self.lowest < self.highest:
+            shift, reach = (
+                total / count - self.mean if self.count else 0,
+                self.highest - self.lowest,
+            )
+            within = reach * math.sqrt(np.square((values - total / count) / reach).sum())
+            between = shift * math.sqrt(count * self.count / (count + self.count))
+            self._root = math.hypot(self._root, within, between)
         self.count, self.total = self.count + count, self.total + total
-        self._maximum = max(self._maximum, float(values.max()))
 
-    def summary(self, exact: bool) -> Summary:
-        count = self.count
-        mean = self.total / count if count else math.nan
-        sd = margin = math.nan
-        if count > 1:
-            sd = math.sqrt(self._squares / (count - 1))
-            margin = float(special.stdtrit(count - 1, 1 - ALPHA / 2)) * sd / math.sqrt(count)
-        interval = (mean, mean) if exact else (mean - margin, mean + margin)
-        return Summary(count, self.total, mean, sd, interval, self._maximum if count else math.nan)
+    @property
+    def mean(self) -> float:
+        if not self.count:
+            return math.nan
+        return min(max(self.total / self.count, self.lowest), self.highest)  # despite rounding
+
+    @property
+    def sd(self) -> float:
+        known = self.count > 1 and math.isfinite(self.total)
+        return self._root / math.sqrt(self.count - 1) if known else math.nan
+
+    @property
+    def margin(self) -> float:
+        """Half of Student's interval."""
+        return t_quantile(self.count) * self.sd / math.sqrt(self.count or 1)
 
 
-def summarize(series: Series, measure: Measure | str) -> Summary:
-    """A measure over the runs in which it counts."""
-    measure, moments = _as_measure(measure), _Moments()
-    for block in series.blocks(measure.name, "solved"):
-        moments.add(block[measure.name][counts(block, measure)])
-    return moments.summary(series.exact)
+def t_quantile(runs: int) -> float:
+    """How many standard errors the interval of a mean reaches to either side."""
+    return float(scipy.special.stdtrit(runs - 1, 1 - ALPHA / 2))
+
+
+def expected(measure: Measure) -> Measure:
+    """The cost of trying until success: that of all runs, failed ones too, per solved run."""
+    words = f"expected {measure.words}"
+    return replace(measure, solved_only=False, adjusted=None, spelled=words, form="expected")
+
+
+def feasible(measure: Measure) -> Measure:
+    """The share of the runs in which a measure is finite."""
+    return Measure(measure.name, True, False, spelled="share feasible", form="feasible")
+
+
+def without_luck(measure: Measure, *series: Series) -> Measure | None:
+    """The measure's adjusted form, if that applies to every one of the series."""
+    if measure.adjusted is None or any(map(why_plain, series)):
+        return None
+    return replace(measure, name=measure.adjusted, adjusted=None, spelled=measure.words)
 
 
 def why_plain(series: Series) -> str | None:
@@ -110,27 +155,78 @@ def why_plain(series: Series) -> str | None:
     if not series.runs:
         return f"no {kind.run} has been played"
     if not kind.is_fair_sample(series.runs):
-        return f"only the first of all the {kind.case}s were played"
+        return "only the first of all the secrets were played"
     if success(series).solved < series.runs:
         return f"some {kind.run}s were unsolved or cut off"
     return None
 
 
-def without_luck(measure: Measure, *series: Series) -> Measure | None:
-    """The measure's adjusted form, if that applies to every one of the series."""
-    if measure.adjusted is None or any(map(why_plain, series)):
-        return None
-    return replace(measure, name=measure.adjusted, adjusted=None, spelled=measure.words)
+def values_of(series: Series, measure: Measure) -> Iterator[Floats]:
+    """Each run's value, in blocks, with NaN where a run does not count.
+
+    An expected cost is a ratio of two means. A run's value is then the ratio plus the run's pull on
+    it (the delta method), so that it is averaged, paired and analyzed like any other measure.
+    """
+    if measure.form == "expected":
+        cost, rate = expected_running_time(series, measure.name), success(series).rate
+    for block in series.blocks(measure.name, "solved"):
+        values, solved = block[measure.name].astype(np.float64), block["solved"]
+        if measure.form == "feasible":
+            yield np.isfinite(values).astype(np.float64)
+        elif measure.form == "expected":
+            yield cost + (values - cost * solved) / rate if rate else np.full(len(values), cost)
+        else:
+            yield np.where(solved, values, np.nan) if measure.solved_only else values
 
 
-def compared_measures(series: Sequence[Series]) -> list[Measure]:
-    """The measures whose paired differences a reader needs."""
-    kind = series[0].declared
-    if kind.ranked_by_losses:
-        return []
-    unsolved = any(success(one).solved < one.runs for one in series)
-    decisive, *others = kind.measures
-    return [decisive, *(each for each in others if each.name in kind.also_compared(unsolved))]
+def summarize(series: Series, measure: Measure | str) -> Summary:
+    """A measure over the runs in which it counts."""
+    measure = _as_measure(measure)
+    moments = _moments_of(series, measure)
+    count, mean, margin = moments.count, moments.mean, moments.margin
+    if measure.is_share:
+        ci95 = Success(count, round(moments.total), series.exact).ci95
+    elif series.exact and not measure.is_timing:
+        ci95 = mean, mean
+    elif measure.form == "expected" and mean > 0:  # a ratio's error is a factor
+        ci95 = mean / math.exp(margin / mean), mean * math.exp(margin / mean)
+    else:
+        ci95 = mean - margin, mean + margin
+    highest = moments.highest if count else math.nan
+    return Summary(
+        count, moments.total, mean, moments.sd, _cut(ci95, limits(series, measure)), highest
+    )
+
+
+def limits(series: Series, measure: Measure) -> Interval:
+    """Between what the true mean of a measure must lie."""
+    if measure.is_share:
+        return 0, 1
+    own = (each for each in series.measures if measure.name in (each.name, each.adjusted))
+    declared = next(own, measure)
+    low, high = declared.limits
+    if measure.form == "expected":
+        return low, math.inf
+    moments = _moments_of(series, measure)
+    if declared.adjusted == measure.name:  # luck may take a single run anywhere
+        return min(low, moments.mean), max(high, moments.mean)
+    # A target that some run has passed is no limit.
+    return (
+        low if moments.lowest >= low else -math.inf,
+        high if moments.highest <= high else math.inf,
+    )
+
+
+def success(series: Series) -> Success:
+    """The share of runs that were solved."""
+    return Success(series.runs, round(_moments_of(series, SOLVED).total), series.exact)
+
+
+def expected_running_time(series: Series, column: str) -> float:
+    """The mean of the `expected` form of a column."""
+    if not (solved := success(series).solved):
+        return math.inf if series.runs else math.nan
+    return _moments_of(series, Measure(column, solved_only=False)).total / solved
 
 
 def distribution(series: Series, column: str) -> dict[int, int]:
@@ -142,96 +238,47 @@ def distribution(series: Series, column: str) -> dict[int, int]:
     return dict(sorted(counts.items()))
 
 
-def first_case(series: Series, column: str, value: float | None) -> str | None:
-    """The first case, such as a secret, that was solved with this value, or with None unsolved."""
-    if (case := series.declared.case) is None:
-        return None
-    for block in series.blocks(case, "solved", column):
-        solved = block["solved"]
-        matches = ~solved if value is None else solved & (block[column] == value)
-        if matches.any():
-            return str(block[case][np.argmax(matches)])
-    return None
-
-
-def success(series: Series) -> Success:
-    """The share of runs that were solved."""
-    runs = series.runs
-    solved = sum(int(block["solved"].sum()) for block in series.blocks("solved"))
-    rate = solved / runs if runs else math.nan
-    if series.exact or not runs:
-        return Success(runs, solved, rate, (rate, rate))
-    z = float(special.ndtri(1 - ALPHA / 2))
-    center = (solved + z**2 / 2) / (runs + z**2)
-    margin = z * math.sqrt(solved * (1 - rate) + z**2 / 4) / (runs + z**2)
-    low, high = (center - margin if solved else 0.0), (center + margin if rate < 1 else 1.0)
-    return Success(runs, solved, rate, (low, high))
-
-
-def expected_running_time(series: Series, column: str) -> float:
-    """The cost of all runs, failed ones too, per solved run: the cost of trying until success."""
-    solved = success(series).solved
-    if not solved:
-        return math.inf if series.runs else math.nan
-    return summarize(series, Measure(column, solved_only=False)).total / solved
-
-
 def paired_difference(series: Series, baseline: Series, measure: Measure | str) -> Difference:
-    """`series` minus `baseline` in one measure."""
-    measure = _as_measure(measure)
-    column = measure.name
-    runs = min(series.runs, baseline.runs)
-    differences, base = _Moments(), _Moments()
-    blocks = (side.head(runs).blocks(column, "solved") for side in (series, baseline))
-    for ours, theirs in zip(*blocks, strict=True):
-        both = counts(ours, measure) & counts(theirs, measure)
-        differences.add(ours[column][both].astype(np.float64) - theirs[column][both])
-        base.add(theirs[column][both])
-    exact = series.exact and baseline.exact
-    gap = differences.summary(exact)
-    if gap.sd == 0:
-        effect = math.copysign(math.inf, gap.mean) if gap.mean else 0.0
-    else:
-        effect = gap.mean / gap.sd
-    if exact and gap.count:
-        p_value = float(gap.mean == 0)
-    elif gap.sd == 0 and gap.mean:  # no spread to test against: the sign test stands in
-        p_value = sign_test(gap.count, 0)
-    else:
-        p_value = float(2 * special.stdtr(gap.count - 1, -abs(effect) * math.sqrt(gap.count)))
-    baseline_mean = base.summary(exact).mean
-    return Difference(gap.count, baseline_mean, gap.mean, gap.ci95, effect, p_value, p_value)
+    """`series` minus `baseline` in one measure.
 
-
-def compare(series: Sequence[Series], measure: Measure | str) -> list[Difference]:
-    """The difference from the first series of each later one, with Holm's correction."""
-    return _corrected([paired_difference(other, series[0], measure) for other in series[1:]])
-
-
-def compare_both_ways(
-    series: Sequence[Series], measure: Measure
-) -> tuple[list[Difference], list[Difference | None]]:
-    """The plain differences of `compare`, and those with luck removed, where that applies.
-
-    A verdict follows the adjusted difference, or else the plain one. The differences that verdicts
-    follow are one family for Holm's correction.
+    It is infinite if one side never solves an expected cost, or is really more often infeasible.
+    Otherwise, it covers the runs in which both values are finite.
     """
-    (first, *others), plain = series, compare(series, measure)
-    shared = without_luck(measure, first)
-    forms = [shared and without_luck(measure, other) for other in others]
-    followed = _corrected(
-        [
-            paired_difference(other, first, form)
-            if form and not (other.exact and first.exact)  # exact means hold no luck
-            else gap
-            for other, form, gap in zip(others, forms, plain, strict=True)
-        ]
-    )
-    rows = list(zip(forms, plain, followed, strict=True))
-    return (
-        [gap if form else final for form, gap, final in rows],
-        [final if form else None for form, _, final in rows],
-    )
+    measure, runs = _as_measure(measure), min(series.runs, baseline.runs)
+    series, baseline = series.head(runs), baseline.head(runs)
+    gaps, base, signs, endless = _Moments(), _Moments(), Counter[float](), Counter[float]()
+    for ours, theirs in zip(values_of(series, measure), values_of(baseline, measure), strict=True):
+        with np.errstate(invalid="ignore"):
+            differences = ours - theirs
+        finite = np.isfinite(differences)
+        gaps.add(differences[finite])
+        base.add(theirs[finite])
+        for sign in (1, -1):
+            signs[sign] += int((differences == sign).sum())
+            endless[sign] += int((differences == sign * math.inf).sum())
+    exact = series.exact and baseline.exact and not measure.is_timing
+    if endless[1] != endless[-1]:
+        is_cost = measure.form == "expected"
+        split = discordant_runs(series, baseline) if is_cost else (endless[1], endless[-1])
+        if (p := 0.0 if exact else sign_test(*split)) < ALPHA or not gaps.count:
+            mean, before = (
+                (endless[1] - endless[-1]) * math.inf,
+                _moments_of(baseline, measure).mean,
+            )
+            return Difference(runs, before, mean, _UNDEFINED, math.nan, p, p)
+    mean, sd, count = gaps.mean, gaps.sd, gaps.count
+    effect = mean / sd if sd else mean and math.copysign(math.inf, mean)
+    ci95 = mean - gaps.margin, mean + gaps.margin
+    if exact and count:
+        p, ci95 = float(mean == 0), (mean, mean)
+    elif measure.is_share and count:
+        p, ci95 = sign_test(signs[1], signs[-1]), _share_interval(signs[1], signs[-1], count)
+    elif sd == 0 and mean:  # no spread to test against: the sign test stands in
+        p = sign_test(count, 0)
+    else:
+        p = float(2 * scipy.special.stdtr(count - 1, -abs(effect) * math.sqrt(count)))
+    (low, high), (least, most) = limits(series, measure), limits(baseline, measure)
+    return Difference(count, base.mean, mean, _cut(ci95, (low - most, high - least)), effect, p, p)
 
 
 def discordant_runs(series: Series, baseline: Series) -> tuple[int, int]:
@@ -247,9 +294,7 @@ def discordant_runs(series: Series, baseline: Series) -> tuple[int, int]:
 
 def sign_test(wins: int, losses: int) -> float:
     """The two-sided p-value of so uneven a split. On discordant runs it is McNemar's exact test."""
-    if wins == losses:
-        return 1.0
-    return min(1.0, float(2 * special.bdtr(min(wins, losses), wins + losses, 0.5)))
+    return 1.0 if wins == losses else float(scipy.stats.binomtest(wins, wins + losses).pvalue)
 
 
 def holm(p_values: Sequence[float]) -> list[float]:
@@ -262,16 +307,36 @@ def holm(p_values: Sequence[float]) -> list[float]:
     return corrected
 
 
-def _corrected(differences: Sequence[Difference]) -> list[Difference]:
-    corrected = holm([difference.p_value for difference in differences])
-    return [replace(each, p_holm=p) for each, p in zip(differences, corrected, strict=True)]
+def corrected(differences: Sequence[Difference]) -> list[Difference]:
+    """One family of differences, with Holm's correction."""
+    p_values = holm([difference.p_value for difference in differences])
+    return [replace(each, p_holm=p) for each, p in zip(differences, p_values, strict=True)]
+
+
+def _moments_of(series: Series, measure: Measure) -> _Moments:
+    """Remembered on the series, since tables, findings and pictures all ask for the same."""
+    known: dict[object, _Moments] = series.memo
+    if (key := (measure.name, measure.solved_only, measure.form)) not in known:
+        moments = _Moments()
+        for values in values_of(series, measure):
+            moments.add(values[~np.isnan(values)])
+        known[key] = moments
+    return known[key]
+
+
+def _share_interval(gained: int, lost: int, runs: int) -> Interval:
+    """Bonett and Price's interval of a paired difference in shares, which never has zero width."""
+    up, down = (gained + 1) / (runs + 2), (lost + 1) / (runs + 2)
+    error = math.sqrt((up + down - (up - down) ** 2) / (runs + 2))
+    margin, mean = float(scipy.special.ndtri(1 - ALPHA / 2)) * error, (gained - lost) / runs
+    return min(up - down - margin, mean), max(up - down + margin, mean)
+
+
+def _cut(ci95: Interval, possible: Interval) -> Interval:
+    if math.isnan(ci95[0]):
+        return _UNDEFINED
+    return float(max(ci95[0], possible[0])), float(min(ci95[1], possible[1]))
 
 
 def _as_measure(measure: Measure | str) -> Measure:
     return Measure(measure) if isinstance(measure, str) else measure
-
-
-def counts(block: Columns, measure: Measure) -> NDArray[np.bool_]:
-    """Which runs of a block count for a measure."""
-    known = ~np.isnan(block[measure.name])
-    return np.asarray(known & block["solved"] if measure.solved_only else known)

@@ -1,158 +1,113 @@
 """Tables as LaTeX that fits a two-column page at a readable size, however many there are."""
 
 import re
+import unicodedata
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
 
-from evomind.reporting.markup import Table
-from evomind.reporting.wrapping import one_line, wrap
+from evomind.core.tabular import Table, is_bold
+from evomind.core.wrapping import one_line
 
-# In points, as in `article` with `twocolumn`, which is narrower than the usual journal styles.
-_COLUMN, _PAGE, _GAP = 229, 469, 8
-# The widths of letters in \footnotesize, in points.
-_USUAL_LETTER = 4.3
-_LETTERS = dict.fromkeys(" .,:;()'fijlrt-", 2.8) | dict.fromkeys("%+=±<>mwMW", 6.8)
-_MOST_SHRINKING = 1.06  # which is better than a further table for one column
-_LETTERS_PER_LINE = 32
+# In digits of \footnotesize, as in `article` with `twocolumn`, narrower than most journals.
+_COLUMN, _PAGE = 58, 122
 _LINES_PER_FLOAT = 44
 #: LaTeX holds only so many floats that wait for a page: 52 today, and 18 before 2015.
 _FLOATS_PER_FLUSH = 16
+
+_SYMBOLS = {
+    **{"±": r"\pm", "≤": r"\leq", "≥": r"\geq", "≠": r"\neq", "≈": r"\approx", "∞": r"\infty"},
+    **{"→": r"\to", "√": r"\surd", "·": r"\cdot", "²": "^2", "³": "^3", "\N{MINUS SIGN}": "-"},
+    "\N{MULTIPLICATION SIGN}": r"\times",
+    "\N{MICRO SIGN}": r"\mu",
+}
+_GREEK = (
+    "alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi pi rho sigma tau "
+    "upsilon phi chi psi omega Gamma Delta Theta Lambda Xi Pi Sigma Upsilon Phi Psi Omega"
+)
+for _name in _GREEK.split():
+    _letter = f"GREEK {'CAPITAL' if _name.istitle() else 'SMALL'} LETTER {_name.upper()}"
+    _SYMBOLS[unicodedata.lookup(_letter.replace("LAMBDA", "LAMDA"))] = f"\\{_name}"
 
 _ESCAPES = str.maketrans(
     {
         **{special: f"\\{special}" for special in "&%$#_{}"},
         **{bracket: f"{{{bracket}}}" for bracket in "[]*`"},  # at a row's start, options of \\
+        **{symbol: f"${command}$" for symbol, command in _SYMBOLS.items()},
         "\\": r"\textbackslash{}",
         "~": r"\textasciitilde{}",
         "^": r"\textasciicircum{}",
         "<": r"\textless{}",
         ">": r"\textgreater{}",
         "|": r"\textbar{}",
-        "±": r"$\pm$",
     }
 )
 
 
-@dataclass(frozen=True)
-class _Column:
-    """A header and its cells, already broken into lines."""
-
-    align: str
-    header: str
-    cells: Sequence[str]
-
-    @property
-    def width(self) -> float:
-        return _GAP + max(map(_width, [self.header, *self.cells]))
-
-
 def as_latex(tables: Iterable[Table]) -> str:
-    """Floating tables, ready for `\\input`.
+    """Floating tables, ready for `\\input`, each with a label that follows from its caption.
 
     One that is too wide for a column spans the page. One that is too wide or too long for the page
     goes on in further tables.
     """
-    lines = [r"% Needs \usepackage{booktabs,graphicx}", ""]
-    pieces = (piece for table in tables for piece in _floats(table))
-    for number, piece in enumerate(pieces):
-        if number and number % _FLOATS_PER_FLUSH == 0:
-            lines += [
-                r"\clearpage % lets out the tables so far, of which LaTeX holds only a few",
-                "",
-            ]
-        lines += [*piece, ""]
+    lines, labels = [r"% Needs \usepackage{booktabs,graphicx}", ""], Counter[str]()
+    for table in tables:
+        name = "-".join(re.findall("[a-z0-9]+", table.caption.lower())[:10])
+        caption = " ".join([f"{table.caption}.", *table.notes])
+        for block in table.blocks(_PAGE):
+            for rows in _stretches(block.rows):
+                if labels.total() and labels.total() % _FLOATS_PER_FLUSH == 0:
+                    lines += [
+                        r"\clearpage % lets out the tables so far; LaTeX holds only a few",
+                        "",
+                    ]
+                labels[name] += 1
+                label = f"tab:{name}" + f":{labels[name]}" * (labels[name] > 1)
+                lines += [*_float(block, rows, caption, label), ""]
+                caption = f"{table.caption} (continued)."
     return "\n".join(lines)
 
 
-def _floats(table: Table) -> Iterator[list[str]]:
-    columns, caption = list(_columns(table)), table.caption
-    for across in _side_by_side(columns[: table.keys], columns[table.keys :]):
-        for rows in _stretches(across):
-            yield _float(caption, [replace(each, cells=each.cells[rows]) for each in across])
-            caption = f"{table.caption} (continued)"
-
-
-def _columns(table: Table) -> Iterator[_Column]:
-    for place, header in enumerate(table.headers):
-        cells = [wrap(row[place], _LETTERS_PER_LINE) for row in table.rows]
-        letters = max(
-            len(line) for text in (*cells, *header.split(), "") for line in text.split("\n")
-        )
-        lines = wrap(header, max(letters, len(header) // 2 + 2))
-        yield _Column("l" if place in table.left else "r", lines, cells)
-
-
-def _side_by_side(keys: Sequence[_Column], others: Sequence[_Column]) -> Iterator[list[_Column]]:
-    """As many columns at a time as fit a page, each time after those that name the rows.
-
-    A mean stays beside its interval.
-    """
-    chosen = list(keys)
-    for place, column in enumerate(others):
-        interval = [each for each in others[place + 1 : place + 2] if "interval" in each.header]
-        may_part = len(chosen) > len(keys) and "interval" not in column.header
-        if may_part and _total_width([*chosen, column, *interval]) > _MOST_SHRINKING * _PAGE:
-            yield chosen
-            chosen = list(keys)
-        chosen.append(column)
-    yield chosen
-
-
-def _stretches(columns: Sequence[_Column]) -> Iterator[slice]:
+def _stretches(rows: Sequence[Sequence[str]]) -> Iterator[Sequence[Sequence[str]]]:
     """As many rows at a time as fit a page."""
     start = lines = 0
-    for row, cells in enumerate(zip(*(column.cells for column in columns), strict=True)):
+    for place, cells in enumerate(rows):
         height = 1 + max(cell.count("\n") for cell in cells)
         if lines and lines + height > _LINES_PER_FLOAT:
-            yield slice(start, row)
-            start, lines = row, 0
+            yield rows[start:place]
+            start, lines = place, 0
         lines += height
-    yield slice(start, None)
+    yield rows[start:]
 
 
-def _float(caption: str, columns: Sequence[_Column]) -> list[str]:
-    environment = "table" if _total_width(columns) <= _COLUMN else "table*"
-    rows = zip(
-        *([_cell(cell, each.align, "t") for cell in each.cells] for each in columns), strict=True
+def _float(block: Table, rows: Sequence[Sequence[str]], caption: str, label: str) -> list[str]:
+    environment = "table" if block.width <= _COLUMN else "table*"
+    aligns = ["l" if place in block.left else "r" for place in range(len(block.headers))]
+    head, *body = (
+        " & ".join(_cell(*pair, anchor) for pair in zip(row, aligns, strict=True)) + r" \\"
+        for row, anchor in [(block.headers, "b"), *((row, "t") for row in rows)]
     )
+    caption = re.sub(r",(?=[a-z])", r",\\allowbreak{}", _escaped(caption))  # in a list of settings
     return [
         rf"\begin{{{environment}}}[tp]",
         r"\centering\footnotesize\setlength{\tabcolsep}{4pt}",
-        rf"\caption{{{_caption(caption)}}}\smallskip",
+        rf"\caption{{{caption}}}\label{{{label}}}\smallskip",
         # The widths above are estimates. A larger font or a narrower page shrinks a table a little.
         r"\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%",
-        rf"\begin{{tabular}}{{@{{}}{''.join(column.align for column in columns)}@{{}}}}",
-        r"\toprule",
-        " & ".join(_cell(column.header, column.align, "b") for column in columns) + r" \\",
-        r"\midrule",
-        *(" & ".join(row) + r" \\" for row in rows),
-        r"\bottomrule",
+        rf"\begin{{tabular}}{{@{{}}{''.join(aligns)}@{{}}}}",
+        *(r"\toprule", head, r"\midrule", *body, r"\bottomrule"),
         r"\end{tabular}}",
         rf"\end{{{environment}}}",
     ]
 
 
-def _caption(text: str) -> str:
-    """A line may break inside a list of settings."""
-    return re.sub(r",(?=[a-z])", r",\\allowbreak{}", _escaped(text))
-
-
 def _cell(text: str, align: str, anchor: str) -> str:
     lines = r"\\".join(map(_escaped, text.split("\n")))
-    if "\n" not in text:
-        return lines
-    return rf"\begin{{tabular}}[{anchor}]{{@{{}}{align}@{{}}}}{lines}\end{{tabular}}"
+    if "\n" in text:
+        return rf"\begin{{tabular}}[{anchor}]{{@{{}}{align}@{{}}}}{lines}\end{{tabular}}"
+    return rf"\textbf{{{lines}}}" if is_bold(text) else lines
 
 
 def _escaped(text: str) -> str:
     escaped = one_line(text).strip().translate(_ESCAPES)
     escaped = re.sub(r"(?<![^\s(])-(?=[0-9])", "$-$", escaped)  # a minus sign, not a hyphen
     return re.sub("-(?=-)", "-{}", escaped)
-
-
-def _total_width(columns: Sequence[_Column]) -> float:
-    return sum(column.width for column in columns) - _GAP
-
-
-def _width(text: str) -> float:
-    return max(sum(_LETTERS.get(each, _USUAL_LETTER) for each in line) for line in text.split("\n"))

@@ -16,18 +16,18 @@ import jinja2
 from evomind.core.errors import InputError, quote
 from evomind.core.saving import save_file
 from evomind.core.software import version_in_use
+from evomind.core.tabular import Table
 from evomind.core.textfile import PathLike
-from evomind.lab.kind import kind_named
 from evomind.lab.loading import KeptRun
+from evomind.lab.results.tables import overview_tables, ranking_table
 from evomind.lab.studies.results import Study
-from evomind.reporting.effects import ranking_findings, ranking_table
-from evomind.reporting.findings import findings_of
+from evomind.reporting.findings import findings_of, ranking_findings
 from evomind.reporting.latex import as_latex
-from evomind.reporting.markup import Table, as_markdown
 from evomind.reporting.output_folder import open_run, output_folder
 from evomind.reporting.plots.gallery import Part, overview_pictures, parts_of, pictures_of
 from evomind.reporting.plots.picture import Picture
-from evomind.reporting.tables import overview_tables, tables_of
+from evomind.reporting.study_findings import study_findings
+from evomind.reporting.study_tables import study_tables
 
 #: Drawing takes nearly all of a report's time. `plot` has no such limit.
 MAX_PICTURES = 36
@@ -149,7 +149,8 @@ def _write(run: KeptRun, out: PathLike | None, reload_after: int | None = None) 
             (part["name"], json.dumps(part, indent=2, ensure_ascii=False)) for part in run.settings
         ],
     )
-    texts = {"report.html": page, "tables.md": as_markdown(tables), "tables.tex": as_latex(tables)}
+    markdown = "\n".join(table.as_markdown() for table in tables)
+    texts = {"report.html": page, "tables.md": markdown, "tables.tex": as_latex(tables)}
     for file, text in texts.items():
         save_file(folder / file, text)
     return [folder / file for file in texts]
@@ -163,8 +164,10 @@ def _overview(run: KeptRun) -> _Section:
 
 
 def _section(part: Part) -> _Section:
-    heading = "Tuning: {}" if isinstance(part, Study) else kind_named(part.kind).heading
-    return _Section(heading.format(part.name), findings_of(part), tables_of(part))
+    if isinstance(part, Study):
+        tables = [table for table in study_tables(part) if table.rows]
+        return _Section(f"Tuning: {part.name}", list(study_findings(part)), tables)
+    return _Section(part.name, findings_of(part), part.all_tables())
 
 
 def _choose_pictures(parts: Sequence[Part]) -> tuple[list[list[Picture]], bool]:

@@ -19,12 +19,14 @@ def test_bench_json_keeps_its_keys_and_the_order_given(cli):
     assert second["difference"]["mean"] == second["mean_guesses"] - first["mean_guesses"]
 
 
-def test_bench_fits_80_columns_and_shows_unsolved_games(cli):
+def test_bench_fits_80_columns_and_shows_unsolved_games(cli, monkeypatch):
+    monkeypatch.setattr("evomind.cli.output._terminal_width", lambda: 80)
+    monkeypatch.setenv("NO_COLOR", "1")
     solvers = ("--solver", SMALL_GA, "--solver", "swaszek", "--solver", "swaszek")
     lines = cli(*BENCH, *solvers, "--runs", 12, "--max-turns", 3).out.splitlines()
     assert max(map(len, lines)) <= 80
-    assert f"  [1] {SMALL_GA}" in lines
-    assert any(line.startswith("* swaszek [3] left") for line in lines)
+    assert "* Of the solved games only." in lines
+    assert sum(line.startswith("swaszek") and "*" in line for line in lines) == 2
 
 
 def test_bench_with_nothing_solved_prints_no_figures(cli, tmp_path):
@@ -93,8 +95,8 @@ def test_a_start_that_stays_best_is_not_called_a_winner(cli):
 
 
 def test_runs_may_be_all_or_one(cli):
-    assert "64 games each" in cli(*BENCH, "--solver", "swaszek", "--runs", "all").out
-    assert "1 game each" in cli(*BENCH, "--solver", "swaszek", "--runs", 1).out
+    assert "64 games" in cli(*BENCH, "--solver", "swaszek", "--runs", "all").out
+    assert "1 game," in cli(*BENCH, "--solver", "swaszek", "--runs", 1).out
     assert "'many' is not" in cli(*BENCH, "--runs", "many").err
 
 

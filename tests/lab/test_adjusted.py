@@ -70,7 +70,7 @@ def test_plain_figures_say_why(cli, tmp_path, monkeypatch, options, reason):
     Path("codes.txt").write_text("123\n444\n")
     words = ["bench", "--game", "3x4", "--solver", "swaszek", "--solver", "knuth", *options]
     assert reason in " ".join(cli(*words, "--out", "kept").out.split())
-    assert reason in " ".join(findings_of(load("kept").comparisons[0]))
+    assert reason in " ".join(findings_of(load("kept").records[0]))
     result = cli(*words, "--json").json["results"][1]
     keys = ("adjusted_guesses", "adjusted_ci95", "adjusted_difference")
     assert [result[key] for key in keys] == [None] * 3
@@ -93,8 +93,8 @@ def test_verdicts_follow_the_adjusted_difference(cli, tmp_path):
     text = cli(*words, "--out", tmp_path).out
     result = load(tmp_path).results[1]
     assert (result.difference.significant, result.adjusted_difference.significant) == (False, True)
-    assert "fewer" in text
-    assert "most-parts needs fewer guesses" in " ".join(findings_of(load(tmp_path).comparisons[0]))
+    assert (result.verdict, "better" in text) == ("better", True)
+    assert "most-parts needs fewer guesses" in " ".join(findings_of(load(tmp_path).records[0]))
 
 
 def test_a_repeated_game_plays_every_board(cli, tmp_path):

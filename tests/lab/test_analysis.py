@@ -1,7 +1,8 @@
 """Factors, ranks, names, frames, and runs that grow or are compared."""
 
 import itertools
-from dataclasses import dataclass
+import re
+from dataclasses import dataclass, field
 
 import numpy as np
 import pandas as pd
@@ -38,7 +39,8 @@ class MadeSeries:
 
     full_label: str
     values: np.ndarray
-    exact, settings, declared = False, {}, Made({})
+    memo: dict = field(default_factory=dict)
+    exact, settings, declared, measures = False, {}, Made({}), Made.measures
 
     @property
     def runs(self):
@@ -135,8 +137,8 @@ def test_each_algorithms_own_keys_are_a_grid(tmp_path):
     run = evomind.benchmark("onemax:length=30", solvers, runs=10, trace=0, out=tmp_path)
     terms = {each.term: each.significant for each in run.factors if each.measure == "evaluations"}
     assert terms == {"truncation": False, "mutation": True}
-    assert findings_of(run.comparison)[0].startswith("mutation changes the")
-    names = [picture.name for picture in pictures_of(run.comparison)]
+    assert findings_of(run)[1].startswith("mutation changes the")
+    names = [picture.name for picture in pictures_of(run)]
     assert {"grid-1-factors-evaluations", "grid-2-factors-evaluations"} <= set(names)
 
 
@@ -156,10 +158,8 @@ def test_a_run_of_several_kinds_prints_a_table_for_each(tmp_path):
     assert run.results.to_frame()["runs"].tolist() == [2, 2]
 
 
-def test_a_grid_names_its_largest_effect_and_grows_without_playing_again(
-    cli, tmp_path, monkeypatch
-):
-    file, out, played, run = tmp_path / "grid.toml", tmp_path / "run", [], GameTask.run
+def test_a_grid_leads_with_the_main_measure_and_grows_without_playing_again(cli, tmp_path):
+    file, out = tmp_path / "grid.toml", tmp_path / "run"
     file.write_text(GRID.format([600, 1800]))
     first = cli("run", file, "--out", out, "--jobs", 1, "--json").json
     assert [row["name"] for row in first["results"][:2]] == ["base", "mine:budget=600,swap=0.1"]
@@ -168,16 +168,14 @@ def test_a_grid_names_its_largest_effect_and_grows_without_playing_again(
     assert factors["evaluations", "budget"]["p_holm"] < 0.001 < factors["guesses", "swap"]["p_holm"]
     assert ("evaluations", "budget:swap") in factors
     before = evomind.load(out)
-    findings = findings_of(before.comparisons[0])
-    assert findings[0].startswith("budget changes the evaluations 2.")
-    assert sum("no detectable" in sentence for sentence in findings) == 1
+    findings = findings_of(before.records[0])
+    assert " guesses " in findings[0]
+    assert not any("budget changes the evaluations" in sentence for sentence in findings)
 
-    monkeypatch.setattr(
-        GameTask, "run", lambda task, *rest: played.append(task.label) or run(task, *rest)
-    )
     file.write_text(GRID.format([300, 600, 1800]))
     grown = evomind.run_experiment(file, out=out)
-    assert {"budget=300" in label for label in played} == {True}
+    kept = [each.series.sittings for each in (grown[0], *grown[4:])]
+    assert kept == [before[0].series.sittings] * 7 != [grown[1].series.sittings] * 7
     frame = evomind.load(out).to_frame()
     assert frame["budget"].tolist()[1:] == [300] * 3 + [600] * 3 + [1800] * 3
     assert frame["mean_evaluations"].tolist()[4:] == [
@@ -187,7 +185,7 @@ def test_a_grid_names_its_largest_effect_and_grows_without_playing_again(
         before.results[1].series.column("moves").tolist()
         == grown.results[4].series.column("moves").tolist()
     )
-    assert "budget changes the evaluations" in cli("run", file, "--out", out).out
+    assert re.search(r"\nmine +300 +0.1 +12 ", cli("run", file, "--out", out).out)
 
 
 @pytest.mark.parametrize("solvers", [["knuth"], ["swaszek", "entropy"], ["knuth", "swaszek", "ga"]])

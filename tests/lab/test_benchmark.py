@@ -1,5 +1,4 @@
 import csv
-import dataclasses
 import shlex
 
 import numpy as np
@@ -22,7 +21,7 @@ def test_every_figure_of_a_known_case():
     assert (result.max_guesses, result.worst_secret) == (4, "4")
     assert result.distribution == {1: 1, 2: 1, 4: 2}
     assert (result.mean_evaluations, result.expected_evaluations) == (30, 37.5)
-    assert dataclasses.asdict(result)["solver"] == "counting"
+    assert result.to_dict()["solver"] == "counting"
 
 
 def test_all_secrets_are_exact_only_for_a_deterministic_solver():

@@ -13,7 +13,6 @@ import evomind
 from evomind import InputError, Problem, benchmark, load
 from evomind.reporting.findings import findings_of
 from evomind.reporting.plots.gallery import pictures_of
-from evomind.reporting.tables import tables_of
 
 MODULE = """
 import evomind
@@ -50,7 +49,7 @@ def numbers(**options):
 
 
 def findings(folder):
-    return " ".join(findings_of(load(folder).comparisons[0]))
+    return " ".join(findings_of(load(folder).records[0]))
 
 
 def test_every_figure_of_a_known_case(tmp_path):
@@ -73,7 +72,7 @@ def test_without_a_target_the_best_fitness_is_compared(tmp_path, maximize, best,
     assert (results[1].measure, results[1].difference.mean) == ("best", 4)
     assert f"best fitness of {best}" in findings(tmp_path)
     assert f"the {word} of all" in findings(tmp_path)
-    assert "solved" not in findings(tmp_path) + str(tables_of(load(tmp_path).comparisons[0]))
+    assert "solved" not in findings(tmp_path) + str(load(tmp_path).records[0].all_tables())
     curve = evomind.plot_convergence(results[0], Figure().add_subplot()).lines[0].get_ydata()
     assert curve.tolist() == ([3, 4] if maximize else [0, 0])
 
@@ -94,7 +93,7 @@ def test_exports_hold_every_improvement_and_recorded_curve(tmp_path):
     files = {file.stem: pd.read_csv(file) for file in evomind.export(tmp_path)}
     assert files["problems"]["evaluations"].tolist() == [3, 3, 9, 9]
     assert files["problems-convergence"]["start"].fillna(-1).tolist()[:4] == [-1, -1, -1, 6]
-    assert "curve-start" in [each.name for each in pictures_of(load(tmp_path).comparisons[0])]
+    assert "curve-start" in [each.name for each in pictures_of(load(tmp_path).records[0])]
     index, data, *_ = evomind.export(tmp_path, format="ioh")
     assert data.read_text() == "evaluations raw_y\n1 8.0\n2 9.0\n3 10.0\n" * 2
     described = json.loads(index.read_text())

@@ -7,7 +7,6 @@ import pytest
 from deap import base, tools
 
 import evomind
-from evomind.lab.kinds.selection.results import estimates
 from evomind.reporting.plots.style import blank_figure
 
 STOCK = "ga:population=12,select=deap.tools:selTournament(tournsize=3)"
@@ -37,7 +36,12 @@ def worst_only(population, count):
 )
 def test_measurements_agree_with_theory(solver):
     (result,) = evomind.measure_selection(solver, runs=300, trace=0)
-    known = [each for each in estimates(result) if each.exact is not None]
+    figures = result.to_dict()
+    known = [
+        (name, figures[name], figures[f"{name}_ci95"], exact)
+        for name in (measure.name for measure in result.series.measures)
+        if (exact := getattr(result.exact, name)) is not None
+    ]
     assert known
     for _, mean, (low, high), exact in known:
         assert abs(mean - exact) <= high - low + 1e-12  # four standard errors

@@ -24,7 +24,10 @@ def test_streamed_figures_equal_scipy_across_blocks():
     assert summary.ci95 == pytest.approx(interval, abs=1e-6)
 
     gaps = (second - first)[~np.isnan(second - first)]
-    test, difference = stats.ttest_1samp(gaps, 0), statistics.compare([baseline, series], "cost")[0]
+    test, difference = (
+        stats.ttest_1samp(gaps, 0),
+        statistics.paired_difference(series, baseline, "cost"),
+    )
     assert difference.pairs == len(gaps)
     assert difference.p_value == pytest.approx(test.pvalue)
     assert difference.ci95 == pytest.approx(test.confidence_interval())
@@ -54,7 +57,9 @@ def test_holm_steps_down_and_skips_undefined_tests():
 
 def test_holm_is_applied_across_the_compared_series():
     series = series_of([0] * 6, [1, 2, 1, 0, 2, 0], [1, -1, 0, 1, -1, 0])
-    near, far = statistics.compare(series, "cost")
+    near, far = statistics.corrected(
+        [statistics.paired_difference(one, series[0], "cost") for one in series[1:]]
+    )
     assert near.p_value < 0.05
     assert (near.p_holm, near.significant, far.p_holm) == (2 * near.p_value, False, 1)
 
@@ -69,4 +74,4 @@ def test_too_little_data_claims_nothing():
     assert math.isnan(statistics.summarize(*series_of([3]), "cost").ci95[0])
     assert math.isnan(statistics.summarize(*series_of([NAN]), "cost").mean)
     for columns in (([1], [2]), ([1, 1], [2, 2]), ([1, 2], [1, 2]), ([1, NAN], [NAN, 2])):
-        assert not statistics.compare(series_of(*columns), "cost")[0].significant
+        assert not statistics.paired_difference(*series_of(*columns), "cost").significant

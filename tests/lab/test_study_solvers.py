@@ -157,5 +157,5 @@ def test_a_study_is_a_table_of_its_trials(tmp_path):
     frame = study.to_frame()
     assert frame["population"].tolist() == [trial.params["population"] for trial in study.trials]
     assert frame["guesses"].tolist() == [trial.values[0] for trial in study.trials]
-    assert str(study).splitlines()[2].split()[0] == str(study.winner.number)
+    assert str(study).splitlines()[4].split()[0] == str(study.winner.number)
     assert len(evomind.load(tmp_path).to_frame()) == 7

@@ -31,8 +31,8 @@ def test_a_sweep_section_takes_a_grid(tmp_path):
         ({"grid": {"population": [10, 15]}}, "no whole number of children in a population of 15"),
         ({"grid": {"pressure": [0.5]}, "pressures": [0.6]}, "pressure is given twice"),
         ({"grid": {"ties": ["newest"]}, "rules": "ties=random"}, "ties is in the grid"),
-        ({"grid": {"population": range(10, 1000), "digits": range(1, 11)}}, "to 10,000 GAs"),
-        ({"grid": [10, 20]}, "a grid maps each rule"),
+        ({"grid": {"population": range(10, 1000), "digits": range(1, 11)}}, "limit of 10,000"),
+        ({"grid": [10, 20]}, "a grid maps each key"),
     ],
 )
 def test_a_wrong_grid_is_refused(options, message):

@@ -5,12 +5,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from evomind.reporting.labels import groups_of, name_columns, short_labels
+from evomind.core.tabular import Table
+from evomind.core.wrapping import wrap
+from evomind.lab.analysis.labels import groups_of, name_columns, short_labels
 from evomind.reporting.latex import as_latex
-from evomind.reporting.markup import Table
 from evomind.reporting.plots.gallery import pictures_of
-from evomind.reporting.tables import tables_of
-from evomind.reporting.wrapping import wrap
 from tests.reporting.scripted import Scripted, keep
 
 GRID = [
@@ -20,7 +19,7 @@ GRID = [
 
 
 def comparison(labels):
-    return keep(*(Scripted(label, evolves=False) for label in labels)).comparisons[0]
+    return keep(*(Scripted(label, evolves=False) for label in labels)).records[0]
 
 
 @pytest.mark.parametrize(
@@ -37,12 +36,12 @@ def comparison(labels):
     ],
 )
 def test_labels_show_only_what_varies(labels, short):
-    assert short_labels(comparison(labels).series) == short
+    assert short_labels(comparison(labels).comparison.series) == short
 
 
 def test_a_grid_is_split_by_a_factor_and_a_baseline_joins_each_picture():
     part = comparison([*GRID, "knuth"])
-    assert [(title, list(places)) for title, places in groups_of(part.series, 8)] == [
+    assert [(title, list(places)) for title, places in groups_of(part.comparison.series, 8)] == [
         ("population=30", [0, 1, 2, 3, 12]),
         ("population=100", [4, 5, 6, 7, 12]),
         ("population=300", [8, 9, 10, 11, 12]),
@@ -53,10 +52,10 @@ def test_a_grid_is_split_by_a_factor_and_a_baseline_joins_each_picture():
 
 def test_tables_give_each_varying_setting_a_column():
     part = comparison([*GRID, "knuth"])
-    assert list(name_columns(part.series)) == ["solver", "population", "mutation"]
-    table, *_ = tables_of(part)
-    assert [row[:3] for row in table.rows[-2:]] == [["ga", "300", "0.3"], ["knuth", "", ""]]
-    assert table.caption.endswith("Shared: ga:budget=9000")
+    assert list(name_columns(part.comparison.series)) == ["solver", "population", "mutation"]
+    table, *_ = part.tables
+    assert [list(row[:3]) for row in table.rows[-2:]] == [["ga", "300", "0.3"], ["knuth", "", ""]]
+    assert table.notes[0] == "Shared: ga:budget=9000."
 
 
 @given(st.lists(st.integers(0, 10**9), min_size=1, max_size=5), st.integers(1, 30))

@@ -6,8 +6,8 @@ from matplotlib.colors import to_hex
 from matplotlib.figure import Figure
 
 from evomind.core.errors import InputError
-from evomind.reporting.plots import fonts
-from evomind.reporting.plots.canvas import drawing_at, parse_width
+from evomind.reporting.plots import picture as pictures
+from evomind.reporting.plots.canvas import parse_width, styled
 from evomind.reporting.plots.convergence import plot_convergence
 from evomind.reporting.plots.distributions import plot_ecdf
 from evomind.reporting.plots.gallery import pictures_of
@@ -26,8 +26,8 @@ def is_inside(figure):
 @pytest.mark.parametrize("name", ["means", "cost", "convergence"])
 def test_nothing_is_clipped_in_a_column_and_the_legend_stays_small(name):
     run = keep(*map(Scripted, LABELS), name="a part with a long name, " * 3)
-    (picture,) = (each for each in pictures_of(run.comparisons[0]) if each.name == name)
-    with drawing_at(parse_width("column")):
+    (picture,) = (each for each in pictures_of(run.records[0]) if each.name == name)
+    with styled(parse_width("column")):
         figure = picture.draw()
     assert figure.get_figwidth() == 3.3
     assert is_inside(figure)
@@ -39,10 +39,10 @@ def test_nothing_is_clipped_in_a_column_and_the_legend_stays_small(name):
 
 @pytest.mark.parametrize("layout", ["constrained", None])
 def test_a_figure_of_the_users_own_keeps_its_size_and_its_legend(layout):
-    figure = Figure(figsize=(5, 3.5), layout=layout)
+    figure = Figure(figsize=(5, 4), layout=layout)
     plot_ecdf(keep(*map(Scripted, LABELS)), figure.add_subplot())
     assert is_inside(figure)
-    assert figure.get_size_inches().tolist() == [5, 3.5]
+    assert figure.get_size_inches().tolist() == [5, 4]
 
 
 def test_the_users_style_wins_and_lines_carry_their_labels():
@@ -71,8 +71,8 @@ def test_a_cost_has_intervals_in_both_directions():
     [("遺伝的", "DejaVu Sans", "lacks some letters"), ("a", "No Such Font", "lacks a font")],
 )
 def test_a_missing_font_gives_one_notice(label, family, notice, caplog):
-    fonts._tell.cache_clear()
-    guesses, *_ = pictures_of(keep(Scripted(label, evolves=False)).comparisons[0])
+    pictures._tell.cache_clear()
+    guesses, *_ = pictures_of(keep(Scripted(label, evolves=False)).records[0])
     with matplotlib.rc_context({"font.family": family}), caplog.at_level(logging.WARNING):
         guesses.render("svg"), guesses.render("png", 3.3)
     assert [notice in message for message in caplog.messages] == [True]

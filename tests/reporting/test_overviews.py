@@ -31,9 +31,9 @@ def test_a_heat_map_and_an_interaction_plot_show_each_cells_mean(sweep):
         evomind.plot_factors(sweep, axes(), factors=["presure"])
 
 
-def test_findings_lead_with_a_factor_and_claim_no_published_figure_for_other_rules(sweep):
-    findings = findings_of(sweep.comparison)
-    assert findings[0].startswith("population changes the generations")
+def test_findings_name_a_factor_and_claim_no_published_figure_for_other_rules(sweep):
+    findings = findings_of(sweep)
+    assert findings[1].startswith("population changes the generations")
     assert not any("published" in sentence for sentence in findings)
 
 

@@ -111,7 +111,7 @@ def test_what_cannot_be_drawn_is_refused(draw, message, ax):
 
 def test_many_solvers_go_on_to_further_pages():
     run = keep(*(Scripted(str(number), evolves=False) for number in range(9)))
-    names = [picture.name for picture in pictures_of(run.comparisons[0])]
+    names = [picture.name for picture in pictures_of(run.records[0])]
     assert names == ["means", "cost-1", "cost-2", "guesses-1", "guesses-2", "ecdf-1", "ecdf-2"]
 
 
@@ -121,7 +121,7 @@ def test_long_and_awkward_labels_stay_text_inside_the_figure():
     shared = ",".join(f"b{key}=0.123456" for key in range(12))
     long = [f"ga:a=1,{shared},c={number},d=5" for number in range(3)]
     run = keep(*(Scripted(label, (3, 0, 4)) for label in [*AWKWARD_LABELS, *long]))
-    for picture in pictures_of(run.comparisons[0]):
+    for picture in pictures_of(run.records[0]):
         figure = picture.draw()
         figure.draw_without_rendering()
         legends = [*figure.legends, *filter(None, (ax.get_legend() for ax in figure.axes))]
@@ -147,5 +147,5 @@ def test_zero_clears_the_axis_and_few_games_get_no_band(ax, games, bands):
 
 @pytest.mark.parametrize(("name", "heading"), [("4x6", ""), ("$x_ <b>", "$x_ <b>")])
 def test_pictures_carry_the_name_of_their_section(name, heading):
-    picture, *_ = pictures_of(keep(Scripted("a"), name=name).comparisons[0])
+    picture, *_ = pictures_of(keep(Scripted("a"), name=name).records[0])
     assert picture.draw().get_suptitle() == heading

@@ -10,6 +10,7 @@ from markdown_it import MarkdownIt
 from matplotlib.figure import Figure
 
 from evomind.core.errors import InputError
+from evomind.core.tabular import Table
 from evomind.lab.conduct import conduct
 from evomind.lab.kinds.baseball.sweep import sweep_pressure
 from evomind.lab.kinds.baseball.tuning import tune_baseball
@@ -19,16 +20,16 @@ from evomind.lab.running.plans import ComparisonPlan
 from evomind.reporting import report as report_module
 from evomind.reporting.findings import findings_of
 from evomind.reporting.latex import as_latex
-from evomind.reporting.markup import Table, as_markdown
 from evomind.reporting.plots.effects import plot_slice
 from evomind.reporting.plots.gallery import pictures_of, plot
 from evomind.reporting.report import report
-from evomind.reporting.tables import tables_of
+from evomind.reporting.study_findings import study_findings
+from evomind.reporting.study_tables import study_tables
 from tests.reporting.scripted import AWKWARD_LABELS, Scripted, keep
 
 
 def findings(*tasks):
-    return " ".join(findings_of(keep(*tasks, trace=0).comparisons[0]))
+    return " ".join(findings_of(keep(*tasks, trace=0).records[0]))
 
 
 def interrupted(run, after):
@@ -52,21 +53,21 @@ def test_findings_claim_a_difference_only_when_it_is_real():
 
 def test_giving_up_does_not_win():
     text = findings(Scripted("quitter", (1, 0, 0)), Scripted("steady", (5, 5, 5)))
-    assert text.startswith("steady needed 5.000 guesses")
-    assert "quitter left 2 of 3 games unsolved" in text
+    assert text.startswith("steady solved the most, 3 of 3 games")
+    assert "quitter needs fewer" not in text
 
 
 @given(st.text(st.characters(categories=["L", "N", "P", "S"]) | st.sampled_from("|\\`*<&_")))
 def test_any_label_survives_markdown(label):
     table = Table("caption", ["name"], [[label]])
-    page = MarkdownIt().enable("table").render(as_markdown([table]))
+    page = MarkdownIt().enable("table").render(table.as_markdown())
     assert html.unescape(re.search(r"<td[^>]*>([^<]*)</td>", page)[1]) == label
 
 
 def test_latex_specials_are_escaped():
     table = Table("50%", ["a&b", "n"], [["[$x_^{\\}~<#", "-1 to +2"]])
     latex = as_latex([table])
-    assert r"\caption{50\%}" in latex
+    assert r"\caption{50\%.}\label{tab:50}" in latex
     assert r"{[}\$x\_\textasciicircum{}\{\textbackslash{}\}\textasciitilde{}\textless{}\#" in latex
     assert r"& $-$1 to +2 \\" in latex
 
@@ -83,8 +84,8 @@ def test_a_report_is_self_contained_and_labels_stay_text(cli, tmp_path):
         "#part",
     }
     assert f"evomind bench --out {tmp_path.name}" in page
-    assert r"| \$x\_ | 3/3 |" in markdown
-    assert r"\$x\_ & 3/3 &" in latex
+    assert r"| \$x\_ | 3 |" in markdown
+    assert r"\$x\_ & 3 &" in latex
 
 
 @pytest.mark.slow
@@ -110,11 +111,11 @@ def test_a_study_is_reported_before_and_after_its_retest(tmp_path):
 
     interrupted(tune, 60)
     (early,) = load(tmp_path).studies
-    assert findings_of(early)[0].startswith("Unfinished")
-    assert len(tables_of(early)) == 2
+    assert next(study_findings(early)).startswith("Unfinished")
+    assert sum(bool(table.rows) for table in study_tables(early)) == 2
     study = tune()
-    assert findings_of(study)[0].startswith("Tuning made")
-    assert len(tables_of(study)) == 3
+    assert next(study_findings(study)).startswith("Tuning made")
+    assert sum(bool(table.rows) for table in study_tables(study)) == 3
     low, high = plot_slice(study, "mutation", Figure().add_subplot()).get_xlim()
     assert low < 0.02 < 1 < high  # the whole range, tried or not
     names = {file.stem for file in plot(tmp_path, format="svg")}
@@ -125,10 +126,10 @@ def test_a_study_is_reported_before_and_after_its_retest(tmp_path):
 def test_sweeps_and_fallout_benchmarks_have_findings_tables_and_pictures(tmp_path):
     sweep_pressure(runs=1, out=tmp_path / "sweep")
     fallout_benchmark(["random", "similarity"], runs=5, out=tmp_path / "fallout")
-    for name, phrase in (("sweep", "the published means are"), ("fallout", "of 5 games")):
-        (comparison,) = load(tmp_path / name).comparisons
+    for name, phrase in (("sweep", "the published means are"), ("fallout", "5 games")):
+        (comparison,) = load(tmp_path / name).records
         assert phrase in " ".join(findings_of(comparison))
-        assert all(len(row) == len(t.headers) for t in tables_of(comparison) for row in t.rows)
+        assert all(len(row) == len(t.headers) for t in comparison.all_tables() for row in t.rows)
         assert all(picture.draw().axes for picture in pictures_of(comparison))
 
 
@@ -151,7 +152,7 @@ def test_a_folder_without_a_run_is_refused_and_left_alone(cli, tmp_path, command
 
 def test_a_study_that_solves_nothing_says_so_and_quotes_no_mean():
     text = " ".join(
-        findings_of(tune_baseball("digits=9,max_generations=1", trials=2, runs=2, holdout=2))
+        study_findings(tune_baseball("digits=9,max_generations=1", trials=2, runs=2, holdout=2))
     )
     assert "n/a" not in text
     assert "It left 2 of 2 tuning runs unsolved." in text
@@ -189,4 +190,4 @@ def test_a_report_of_many_parts_folds_them_and_limits_its_pictures(tmp_path, mon
     assert page.count('<details class="part"') == 12
     assert page.partition('<details class="part"')[2].count("<img") == 1
     assert "draws them all" in page
-    assert "<td>3.667 ± 1.434</td><td>5.333 ± 1.434</td>" in page
+    assert "<strong>3.667 (2.232 to 5.101)</strong></td><td>5.333 (3.899 to 6.768)</td>" in page

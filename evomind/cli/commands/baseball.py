@@ -7,6 +7,7 @@ import typer
 
 from evomind.cli.commands.baseball_rules import with_rule_options
 from evomind.cli.options import (
+    GridTexts,
     Jobs,
     Json,
     Out,
@@ -17,11 +18,10 @@ from evomind.cli.options import (
 )
 from evomind.cli.output import print_json, print_kept, print_paragraph, progress_bar
 from evomind.cli.tuning_options import Holdout, NoRace, Params, Sampler, Trials
-from evomind.cli.views.baseball import print_sweep, sweep_json
 
 if TYPE_CHECKING:
-    from evomind.lab.kinds.baseball.results import PressureSweep
-    from evomind.lab.kinds.game.results import SolverResult
+    from evomind.lab.results.benchmark import Benchmark
+    from evomind.lab.results.result import Result
 
 app = typer.Typer(
     help="The published number-baseball GA and its selection pressure.\n\n"
@@ -86,12 +86,7 @@ def pressure(
             "--variant", metavar="KEY=VALUE,...", help="Also run with these rules. Repeatable."
         ),
     ] = None,
-    grid: Annotated[
-        list[str] | None,
-        typer.Option(
-            metavar="KEY=VALUE,VALUE,...", help="Run every combination of these values. Repeatable."
-        ),
-    ] = None,
+    grid: GridTexts = None,
     runs: Runs = 10_000,
     seed: Seed = 0,
     trace: Trace = 200,
@@ -104,11 +99,9 @@ def pressure(
 
     Example: evomind baseball pressure --pressure 0.6 --pressure 0.7 --variant parents=elites
     """
-    from evomind.lab.kinds.baseball.sweep import (
-        PUBLISHED_PRESSURES,
-        read_grid_options,
-        sweep_pressure,
-    )
+    from evomind.cli.views.experiment import print_benchmark, results_json
+    from evomind.lab.grids import read_grid_options
+    from evomind.lab.kinds.baseball.sweep import PUBLISHED_PRESSURES, sweep_pressure
 
     # `--pressure 0.5 0.6` and `--pressure 0.5,0.6` mean what they seem to.
     given = [*(pressures or ()), *(more_pressures or ())]
@@ -128,12 +121,12 @@ def pressure(
             progress=progress,
         )
     if not as_json:
-        print_sweep(sweep)  # first, since the codebreaker may have to compile
+        print_benchmark(sweep)  # first, since the codebreaker may have to compile
     codebreaker = _play_codebreaker(sweep, seed)
     if as_json:
         names = ("solver", "game", "runs", "solved", "mean_guesses", "ci95")
         beside = {name: getattr(codebreaker, name) for name in names}
-        print_json({"results": sweep_json(sweep), "codebreaker": beside})
+        print_json({"results": results_json(sweep), "codebreaker": beside})
         return
     print_paragraph(
         "Evaluations are questions to the goal, which scores every gene of this GA. A codebreaker "
@@ -143,7 +136,7 @@ def pressure(
     print_kept(out)
 
 
-def _play_codebreaker(sweep: "PressureSweep", seed: int) -> "SolverResult":
+def _play_codebreaker(sweep: "Benchmark", seed: int) -> "Result":
     """The `ga` solver on the sweep's first goals."""
     from evomind.lab.benchmark import benchmark
     from evomind.problems.baseball.settings import BaseballGA

@@ -10,8 +10,8 @@ import typer
 
 from evomind.cli.dialogues.prompt import conversation
 from evomind.cli.options import Jobs, Json, Out, Scheduler, Seed, count_option
-from evomind.cli.output import print_json, print_kept, progress_bar, record_json
-from evomind.cli.views.fallout import describe_fallout_hint, print_fallout_benchmark
+from evomind.cli.output import print_json, progress_bar
+from evomind.cli.views.fallout import describe_fallout_hint
 from evomind.core.errors import InputError, whole_number
 
 app = typer.Typer(
@@ -137,6 +137,7 @@ def bench(
 
     Example: evomind fallout bench --length 5 --runs 100000
     """
+    from evomind.cli.views.experiment import print_benchmark
     from evomind.fallout.strategies import STRATEGIES
     from evomind.lab.kinds.fallout.benchmark import fallout_benchmark
 
@@ -154,11 +155,7 @@ def bench(
             out=out,
             progress=progress,
         )
-    if as_json:
-        print_json({"results": list(map(record_json, benchmark.results))})
-    else:
-        print_fallout_benchmark(benchmark)
-        print_kept(out)
+    print_benchmark(benchmark, as_json=as_json, out=out)
 
 
 def _gather_words(words: list[str] | None, file: Path | None) -> tuple[str, ...]:

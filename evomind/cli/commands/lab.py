@@ -8,6 +8,7 @@ import typer
 from evomind.cli.commands.tune import tune
 from evomind.cli.options import (
     GameNames,
+    GridTexts,
     Jobs,
     Json,
     MaxTurns,
@@ -22,7 +23,7 @@ from evomind.cli.options import (
     parse_count,
     read_subjects,
 )
-from evomind.cli.output import print_kept, progress_bar
+from evomind.cli.output import progress_bar
 from evomind.core.errors import InputError
 
 app = typer.Typer()
@@ -42,6 +43,7 @@ def bench(
     ] = None,
     game_names: GameNames = None,
     problem_texts: ProblemTexts = None,
+    grid: GridTexts = None,
     runs: Annotated[
         str | None,
         typer.Option(
@@ -71,13 +73,15 @@ def bench(
     if (runs is not None) + every_secret + (secrets is not None) > 1:
         raise InputError("give only one of --runs, --all and --secrets")
     subjects = read_subjects(game_names, problem_texts, symbols)
-    from evomind.cli.views.experiment import print_benchmarks
-    from evomind.lab.benchmark import run_benchmarks
+    from evomind.cli.views.experiment import print_run
+    from evomind.lab.benchmark import benchmark
+    from evomind.lab.grids import read_grid_options
 
     with progress_bar("runs" if problem_texts else "games") as progress:
-        kept = run_benchmarks(
+        kept = benchmark(
             subjects,
             solvers or "ga",
+            grid=read_grid_options(grid or ()),
             runs="all" if every_secret else _read_runs(runs),
             secrets=secrets,
             seed=seed,
@@ -89,9 +93,7 @@ def bench(
             out=out,
             progress=progress,
         )
-    print_benchmarks(kept, as_json=as_json)
-    if not as_json:
-        print_kept(out)
+    print_run(kept, as_json=as_json, out=out)
 
 
 app.command()(tune)
@@ -116,7 +118,7 @@ def run(
 
     Example: evomind run experiment.toml --out results
     """
-    from evomind.cli.views.experiment import print_experiment, print_plan
+    from evomind.cli.views.experiment import print_plan, print_run
     from evomind.lab.experiment import plan_experiment, run_experiment
 
     if dry_run:
@@ -126,9 +128,7 @@ def run(
         kept = run_experiment(
             file, cap=cap, jobs=jobs, scheduler=scheduler, out=out, progress=progress
         )
-    print_experiment(kept, as_json=as_json)
-    if not as_json:
-        print_kept(out)
+    print_run(kept, as_json=as_json, out=out)
 
 
 @app.command()
@@ -140,10 +140,10 @@ def compare(
 
     Example: evomind compare before after
     """
-    from evomind.cli.views.experiment import print_experiment
+    from evomind.cli.views.experiment import print_run
     from evomind.lab import compare
 
-    print_experiment(compare.compare(*folders), as_json=as_json)
+    print_run(compare.compare(*folders), as_json=as_json)
 
 
 def _read_runs(text: str | None) -> int | Literal["all"] | None:

@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 from evomind.cli.options import Jobs, Json, Out, Scheduler, Seed, count_option
-from evomind.cli.output import print_json, print_kept, progress_bar
+from evomind.cli.output import progress_bar
 
 app = typer.Typer()
 
@@ -34,7 +34,7 @@ def selection(
 
     Example: evomind selection --solver ga:tournament=4 --solver ga:select=ranking --runs 1000
     """
-    from evomind.cli.views.selection import print_selection, selection_json
+    from evomind.cli.views.experiment import print_benchmark
     from evomind.lab.kinds.selection.measuring import measure_selection
 
     with progress_bar("runs") as progress:
@@ -48,8 +48,4 @@ def selection(
             out=out,
             progress=progress,
         )
-    if as_json:
-        print_json({"results": selection_json(measured)})
-        return
-    print_selection(measured)
-    print_kept(out)
+    print_benchmark(measured, as_json=as_json, out=out)

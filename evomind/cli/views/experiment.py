@@ -1,24 +1,24 @@
-"""Printing an experiment's plan and its results."""
+"""Printing an experiment's plan, and the results of any run."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import asdict
-from functools import partial
+from pathlib import Path
 from typing import Any
 
-from evomind.cli.output import print_json, print_lines
-from evomind.cli.views.analysis import analysis_json, print_factors, print_ranking
-from evomind.cli.views.baseball import print_sweep, sweep_json
-from evomind.cli.views.bench import benchmark_json, print_benchmark
-from evomind.cli.views.problem import print_problem_benchmark
-from evomind.cli.views.selection import print_selection, selection_json
+from evomind.cli.output import (
+    print_json,
+    print_kept,
+    print_lines,
+    print_paragraph,
+    print_tables,
+    record_json,
+)
 from evomind.cli.views.study import print_study, study_json
 from evomind.lab.experiment import PlannedPart
-from evomind.lab.kinds.baseball.results import PressureSweep
-from evomind.lab.kinds.game.results import Benchmark
-from evomind.lab.kinds.problem.results import ProblemBenchmark
-from evomind.lab.kinds.records import ComparisonRecord
-from evomind.lab.kinds.selection.results import SelectionComparison
 from evomind.lab.loading import KeptRun
+from evomind.lab.results.benchmark import Benchmark
+from evomind.lab.results.tables import ranking_table
+from evomind.reporting.findings import findings_of, ranking_findings
 
 _LISTED_CONTENDERS = 12
 _RULE = f"\n{'=' * 80}\n"
@@ -43,61 +43,62 @@ def print_plan(parts: Sequence[PlannedPart], *, as_json: bool) -> None:
     print_lines(f"\n{total:,} runs in all. Nothing was played.")
 
 
-def print_benchmarks(run: KeptRun, *, as_json: bool) -> None:
-    """What `bench` shows."""
+def print_benchmark(
+    benchmark: Benchmark, *, as_json: bool = False, out: Path | None = None
+) -> None:
+    """The tables of one comparison, and its main finding."""
     if as_json:
-        print_json({"results": _results_json(run), **analysis_json(run)})
-    else:
-        _print_parts(run)
+        print_json({"results": results_json(benchmark)})
+        return
+    print_tables(benchmark.tables)
+    if len(benchmark) > 1 and benchmark[0].series.declared.has_merit:
+        count = 1 + benchmark.is_grid + (not benchmark.finished)
+        print_paragraph(" ".join(findings_of(benchmark)[:count]))
+    print_kept(out)
 
 
-def print_experiment(run: KeptRun, *, as_json: bool) -> None:
-    """Every benchmark, then every sweep, every measured selection and every study."""
+def print_run(run: KeptRun, *, as_json: bool, out: Path | None = None) -> None:
+    """Every comparison, then the ranks across them, then every study."""
     if as_json:
-        print_json(
-            {
-                "results": _results_json(run),
-                "sweeps": [{"name": each.name, "results": sweep_json(each)} for each in run.sweeps],
-                "selections": [
-                    {"name": each.name, "results": selection_json(each)} for each in run.selections
-                ],
-                "studies": list(map(study_json, run.studies)),
-                **analysis_json(run),
-            }
-        )
-    else:
-        _print_parts(run)
-
-
-def _results_json(run: KeptRun) -> list[dict[str, Any]]:
-    return [row for each in run.benchmarks for row in benchmark_json(each)]
-
-
-def _print_parts(run: KeptRun) -> None:
-    printers = [
-        *(partial(_print_record, record) for record in run.records),
-        *(partial(print_ranking, ranking) for ranking in run.rankings),
-        *(partial(print_study, study) for study in run.studies),
-    ]
-    for place, print_part in enumerate(printers):
+        print_json(_run_json(run))
+        return
+    parts: list[Any] = [*run.records, *run.rankings, *run.studies]
+    for place, part in enumerate(parts):
         if place:
             print(_RULE)
-        print_part()
+        if isinstance(part, Benchmark):
+            print_benchmark(part)
+        elif place < len(run.records) + len(run.rankings):
+            print_tables([ranking_table(part)])
+            print_paragraph(" ".join(ranking_findings(part)))
+        else:
+            print_study(part)
+    print_kept(out)
 
 
-def _print_record(record: ComparisonRecord) -> None:
-    _PRINTERS.get(type(record), print)(record)
-    print_factors(record)
+def results_json(benchmark: Benchmark) -> list[dict[str, Any]]:
+    """The results as JSON values."""
+    return [result.to_dict() | {"seed": benchmark.seed} for result in benchmark]
 
 
-def _print_named_sweep(sweep: PressureSweep) -> None:
-    print_lines(f"{sweep.name}\n")
-    print_sweep(sweep)
-
-
-_PRINTERS: Mapping[type, Callable[[Any], None]] = {
-    Benchmark: print_benchmark,
-    ProblemBenchmark: print_problem_benchmark,
-    PressureSweep: _print_named_sweep,
-    SelectionComparison: print_selection,
-}
+def _run_json(run: KeptRun) -> dict[str, Any]:
+    apart = {"sweeps": run.sweeps, "selections": run.selections}
+    listed = [*run.benchmarks, *run.fallout_benchmarks]
+    return {
+        "results": [row for each in listed for row in results_json(each)],
+        **{
+            key: [{"name": each.name, "results": results_json(each)} for each in records]
+            for key, records in apart.items()
+        },
+        "studies": list(map(study_json, run.studies)),
+        "factors": [
+            record_json(e) | {"part": each.name} for each in run.records for e in each.factors
+        ],
+        "differences": [
+            {"part": each.name, "name": each[place].name, "measure": measure.key} | record_json(gap)
+            for each in run.records
+            for place, measure, gap, decides in each.contrasts
+            if not (measure.is_timing or (decides and each[place].measure in measure.key))
+        ],
+        "rankings": run.rankings,
+    }

@@ -1,14 +1,11 @@
-"""A Fallout hint in words, and a benchmark as a table."""
+"""A Fallout hint in words."""
 
 from typing import TYPE_CHECKING
 
-from evomind.cli.output import print_lines, print_table
-from evomind.cli.views.numbers import number
 from evomind.core.wording import alternatives, counted
 
 if TYPE_CHECKING:
     from evomind.fallout.hints import FalloutHint
-    from evomind.lab.kinds.fallout.results import FalloutBenchmark
 
 
 def describe_fallout_hint(hint: "FalloutHint") -> str:
@@ -32,25 +29,6 @@ def describe_fallout_hint(hint: "FalloutHint") -> str:
     else:
         outlook = f"{tries}, success is certain."
     return f"{advice}\n{outlook}{_describe_paths(hint)}\n{remaining}"
-
-
-def print_fallout_benchmark(benchmark: "FalloutBenchmark") -> None:
-    """A row per strategy."""
-    puzzles = counted(benchmark.results[0].runs, "puzzle")
-    print_lines(f"{puzzles} of {benchmark.name}. Guesses are those of the games won.\n")
-    print_table(
-        ["strategy", "lost", "share", "95% interval", "mean guesses"],
-        (
-            [
-                result.strategy,
-                f"{result.failures:,}",
-                f"{result.failures / result.runs:.3%}",
-                "{:.3%} to {:.3%}".format(*result.failure_ci95),
-                number(result.mean_guesses, 3),
-            ]
-            for result in benchmark.results
-        ),
-    )
 
 
 def _describe_paths(hint: "FalloutHint") -> str:

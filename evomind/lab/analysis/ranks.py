@@ -6,10 +6,11 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from scipy import special
+import scipy
 
 from evomind.core.arrays import Floats
 from evomind.lab import statistics
+from evomind.lab.analysis.measures import badness, deciding_measures
 from evomind.lab.storage.series import Comparison, Series
 
 
@@ -41,19 +42,16 @@ def rankings(comparisons: Iterable[Comparison]) -> tuple[Ranking, ...]:
 
 def friedman(ranks: Floats) -> float:
     """The p-value for a table of ranks with a row per board, corrected for ties."""
-    boards, count = ranks.shape
-    centered = ranks - (count + 1) / 2
-    if not (spread := np.square(centered).sum()):
+    if (ranks == ranks[:, :1]).all():
         return 1.0
-    statistic = (count - 1) * boards**2 * np.square(centered.mean(axis=0)).sum() / spread
-    return float(special.chdtrc(count - 1, statistic))
+    if ranks.shape[1] > 2:
+        return float(scipy.stats.friedmanchisquare(*ranks.T).pvalue)
+    return statistics.sign_test(*(int(wins) for wins in (ranks == 1).sum(axis=0)))
 
 
 def critical_difference(count: int, boards: int) -> float:
     """Nemenyi's least real difference between the mean ranks of `count` contenders."""
-    from scipy import stats  # slow to import
-
-    quantile = stats.studentized_range.ppf(1 - statistics.ALPHA, count, math.inf)
+    quantile = scipy.stats.studentized_range.ppf(1 - statistics.ALPHA, count, math.inf)
     return float(quantile * math.sqrt(count * (count + 1) / (12 * boards)))
 
 
@@ -61,7 +59,7 @@ def _ranking(subjects: Mapping[str, Sequence[Comparison]]) -> Ranking:
     labels = [one.label for one in next(iter(subjects.values()))[0].series]
     # Further seeds on one board are no further boards, so they share one row.
     rows = [
-        _rank(np.mean([_ranks_in(each, labels) for each in replications], axis=0).tolist())
+        scipy.stats.rankdata(np.mean([_ranks_in(one, labels) for one in replications], 0)).tolist()
         for replications in subjects.values()
     ]
     means = dict(zip(labels, np.mean(rows, axis=0).tolist(), strict=True))
@@ -75,7 +73,9 @@ def _ranking(subjects: Mapping[str, Sequence[Comparison]]) -> Ranking:
 
 def _ranks_in(comparison: Comparison, labels: Sequence[str]) -> list[float]:
     by_label = {one.label: one for one in comparison.series}
-    return _rank([_standing(by_label[label], comparison.series) for label in labels])
+    standings = [_standing(by_label[label], comparison.series) for label in labels]
+    order = sorted(set(standings))
+    return list(scipy.stats.rankdata([order.index(standing) for standing in standings]))
 
 
 def _standing(series: Series, rivals: Sequence[Series]) -> tuple[float, ...]:
@@ -83,18 +83,4 @@ def _standing(series: Series, rivals: Sequence[Series]) -> tuple[float, ...]:
     rate = statistics.success(series).rate
     # The means decide only among these, so another's unsolved game leaves no luck in them.
     peers = [one for one in rivals if statistics.success(one).rate == rate]
-    standing = [-rate]
-    for measure in statistics.compared_measures(rivals):
-        mean = statistics.summarize(
-            series, statistics.without_luck(measure, *peers) or measure
-        ).mean
-        standing.append(math.inf if math.isnan(mean) else -mean if measure.maximize else mean)
-    return tuple(round(value, 9) for value in standing)
-
-
-def _rank(values: Sequence[float] | Sequence[tuple[float, ...]]) -> list[float]:
-    """Equal values share their ranks."""
-    places = defaultdict[object, list[int]](list)
-    for place, value in enumerate(sorted(values), 1):
-        places[value].append(place)
-    return [(places[value][0] + places[value][-1]) / 2 for value in values]
+    return -rate, *(badness(series, measure) for measure in deciding_measures(peers))

@@ -43,7 +43,7 @@ def varying_settings(series: Sequence[Series]) -> dict[str, list[Any]]:
 
     Keys that merely follow from another, as from a preset, are left out.
     """
-    spelled = [_spelled(one.full_label) for one in series]
+    spelled = [spelled_settings(one.full_label) for one in series]
     columns: dict[str, list[Any]] = {}
     for key in dict.fromkeys(key for keys in spelled for key in keys):
         values = [_value(one, keys, key) for one, keys in zip(series, spelled, strict=True)]
@@ -74,7 +74,7 @@ def find_grids(series: Sequence[Series]) -> tuple[Grid, ...]:
 
 
 def _family(series: Series) -> str:
-    return _spelled(series.full_label).get(FAMILY, "")
+    return spelled_settings(series.full_label).get(FAMILY, "")
 
 
 def _as_grid(series: Sequence[Series]) -> Grid | None:
@@ -119,7 +119,8 @@ def _in_order(values: Sequence[Any]) -> tuple[Any, ...]:
     return tuple(sorted(distinct)) if all(isinstance(v, int | float) for v in values) else distinct
 
 
-def _spelled(label: str) -> dict[str, str]:
+def spelled_settings(label: str) -> dict[str, str]:
+    """The keys that a label spells out, and its name as the setting `FAMILY`."""
     parts = _LABEL.fullmatch(label)
     assert parts is not None
     try:

@@ -7,16 +7,16 @@ import numpy as np
 from evomind.games.enumeration import all_codes
 from evomind.games.rules import Game
 from evomind.lab.benchmark import benchmark
-from evomind.lab.kinds.game.results import SolverResult
 from evomind.lab.reproduce.figures import Context, ExactFigure
 from evomind.lab.reproduce.sampled import Sample
+from evomind.lab.results.result import Result
 
 SOURCE = "kubabuda/mastermind.net"
 
 
 def play_in_colex(
     context: Context, board: str, solver: str, count: int | None, passes: int = 1
-) -> SolverResult:
+) -> Result:
     """Play the first `count` secrets (None: all) in the source's order, 1111, 2111, ..."""
     secrets = all_codes(Game.parse(board))[:count, ::-1].tolist() * passes
     return _play(context, board, solver, secrets=secrets)
@@ -48,7 +48,7 @@ def exact_rows(
     """A deterministic solver's mean, and its worst case with the first secret that takes it."""
     name = f"{solver} on {board}{f', first {count} secrets' if count else ''}"
 
-    def played(context: Context) -> SolverResult:
+    def played(context: Context) -> Result:
         return context.once(play_in_colex, board, solver, count)
 
     return [
@@ -72,7 +72,7 @@ def exact_rows(
     ]
 
 
-def _play(context: Context, board: str, solver: str, **secrets: Any) -> SolverResult:
+def _play(context: Context, board: str, solver: str, **secrets: Any) -> Result:
     return benchmark(
         board, solver, seed=context.seed, adjust=False, trace=0, jobs=context.jobs, **secrets
     )[0]

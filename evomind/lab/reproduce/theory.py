@@ -10,9 +10,9 @@ from evomind.evolution.population import Population, whole_population
 from evomind.evolution.search import Search
 from evomind.lab.benchmark import benchmark
 from evomind.lab.kinds.selection.measuring import exact_selection, measure_selection
-from evomind.lab.kinds.selection.results import SelectionResult
 from evomind.lab.reproduce.figures import Context, ExactFigure, Figure
 from evomind.lab.reproduce.sampled import MeanFigure, Rival, Sample
+from evomind.lab.results.result import Result
 from evomind.lab.theory.run_times import best_fixed_rate, exact_evaluations
 
 SOURCE = "exact theory"
@@ -39,7 +39,7 @@ def rate_by_fitness(search: Search) -> float:
     return 1 / (1 - float(search.population.fitness.min()))
 
 
-def _selected(context: Context, solver: str, runs: int) -> SelectionResult:
+def _selected(context: Context, solver: str, runs: int) -> Result:
     return measure_selection(solver, runs=runs, seed=context.seed, trace=0, jobs=context.jobs)[0]
 
 

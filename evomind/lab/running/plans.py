@@ -1,6 +1,7 @@
 """A run is a list of plans, comparisons and studies, carried out into one store."""
 
 import re
+import time
 from abc import ABC, abstractmethod
 from collections import Counter, defaultdict, deque
 from collections.abc import Iterable, Mapping, Sequence
@@ -21,6 +22,8 @@ MAX_TASKS = 10_000
 ADJUSTMENTS_NOTE = "adjustments"
 #: A comparison's note of its contenders as last asked for: each one's place, and its short name.
 LINEUP_NOTE = "lineup"
+#: A comparison's note of when each contender played: a time and a first run for each sitting.
+SITTINGS_NOTE = "sittings"
 
 
 class Plan(ABC):
@@ -145,6 +148,11 @@ class ComparisonPlan(Plan):
     def announce(self, store: Store, prefix: str) -> None:
         store.note(f"{prefix}{ADJUSTMENTS_NOTE}", [task.adjustment for task in self._as_stored()])
         store.note(f"{prefix}{LINEUP_NOTE}", list(zip(self.places, self.aliases, strict=True)))
+        now, sittings = time.time(), store.notes(f"{prefix}{SITTINGS_NOTE}").get("", {})
+        for place in map(str, self.places):
+            if (kept := store.count(f"{prefix}{place}")) < self.runs:
+                sittings.setdefault(place, []).append([now, kept])
+        store.note(f"{prefix}{SITTINGS_NOTE}", sittings)
 
     def carry_out(self, runner: Runner, prefix: str) -> None:
         runner.fill(self.kept_orders(runner.store, prefix), in_turn=True)

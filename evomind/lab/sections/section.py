@@ -11,6 +11,7 @@ from evomind.core.randomness import check_seed
 from evomind.evolution.problem import Problem
 from evomind.games.protocol import Solver
 from evomind.games.rules import Game
+from evomind.lab.grids import expand_grid
 from evomind.lab.kinds.problem.benchmark import refuse_game_options
 from evomind.lab.running.plans import DEFAULT_TRACE
 from evomind.solvers import make_problem, make_solvers
@@ -53,6 +54,14 @@ class Section:
         if not table:
             raise InputError("the table is empty; give at least one solver")
         return make_solvers(table)
+
+    def in_grid(self) -> tuple[list[Solver], list[Problem]]:
+        """The solvers and the problems, each with every combination of the grid's values."""
+        with naming("solvers"):
+            solvers = self.solvers()
+        grid, problems = self.get("grid", dict, {}), self.problems()
+        with naming("grid"):
+            return expand_grid(grid, solvers, problems)
 
     def problems(self) -> list[Problem]:
         """The problems that the section names, if any."""

@@ -4,7 +4,6 @@ from collections.abc import Iterator
 
 from evomind.lab.kinds.selection.measuring import DEFAULT_SELECTION_NAME, plan_selection
 from evomind.lab.running.plans import Plan
-from evomind.lab.sections.benchmarks import solvers_in_grid
 from evomind.lab.sections.section import SHARED_KEYS, Section
 
 SELECTION_KEYS = (*SHARED_KEYS, "solvers", "grid")
@@ -12,6 +11,6 @@ SELECTION_KEYS = (*SHARED_KEYS, "solvers", "grid")
 
 def plan_selections(section: Section) -> Iterator[Plan]:
     """One comparison for each seed of the section."""
-    solvers = solvers_in_grid(section)
+    solvers, _ = section.in_grid()
     for _, case in section.cases({None: DEFAULT_SELECTION_NAME}):
         yield plan_selection(solvers, playing=True, **section.pick("runs"), **case)

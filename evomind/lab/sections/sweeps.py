@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from evomind.lab.kinds.baseball.results import DEFAULT_SWEEP_NAME
+from evomind.lab.kinds.baseball.kind import DEFAULT_SWEEP_NAME
 from evomind.lab.kinds.baseball.sweep import plan_sweep
 from evomind.lab.running.plans import Plan
 from evomind.lab.sections.section import SHARED_KEYS, Section

@@ -35,6 +35,8 @@ class Series:
     adjustment: str | None = field(default=None, repr=False)
     #: The contender's name with every key that was set, in the form that `--solver` takes.
     full_label: str = field(default="", repr=False)
+    #: For each time that a command added runs, when that was and its first run, if that is known.
+    sittings: Sequence[tuple[float, int]] = field(default=(), repr=False, compare=False)
     #: Adjusted columns that the store lacks and that have been worked out, by their first run.
     _worked_out: dict[int, Columns] = field(default_factory=dict, repr=False, compare=False)
 
@@ -52,6 +54,11 @@ class Series:
     def declared(self) -> Kind:
         """What the kind declares for these runs."""
         return kind_named(self.kind)(self.settings)
+
+    @functools.cached_property
+    def memo(self) -> dict[object, Any]:
+        """What `statistics` has worked out of exactly these runs."""
+        return {}
 
     @property
     def measures(self) -> tuple[Measure, ...]:

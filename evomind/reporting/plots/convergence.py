@@ -55,6 +55,7 @@ class _Traced(NamedTuple):
         return Line(self.place, self.traces.label, self.curves[turn], recorded)
 
 
+@style.styled()
 def plot_convergence(
     results: Results | GameRecord,
     ax: Axes | None = None,
@@ -100,6 +101,7 @@ def plot_convergence(
     return draw_on_axes(sheet, ax)
 
 
+@style.styled()
 def plot_diversity(
     results: Results | GameRecord,
     ax: Axes | None = None,
@@ -127,6 +129,7 @@ def plot_diversity(
     return draw_on_axes(_one_panel(results, DIVERSITY, x, turn), ax)
 
 
+@style.styled()
 def plot_coverage(
     results: Results | GameRecord,
     ax: Axes | None = None,
@@ -158,6 +161,7 @@ def plot_coverage(
     return draw_on_axes(_one_panel(results, COVERAGE, x, turn), ax)
 
 
+@style.styled()
 def draw_curves(series: Sequence[Series], measures: Sequence[str], x: str) -> Figure:
     """A whole figure: for games, with a panel for each turn in which the solvers are compared."""
     if not Traces.of(series[0]).fitness.by_turn:

@@ -97,7 +97,7 @@ def _draw(ax: Axes, place: int, curve: Curve, measures: Sequence[str]) -> list[L
         (line,) = ax.plot(curve.x, y, color=color, linestyle=dashes, marker="")
         line.set_linewidth(style.line_width(0.9 if dashes == "-" else 0.7))
         lines.append(line)
-        if len(y) == 1 or place >= len(style.colors()):
+        if len(y) == 1 or style.color_round(place):
             line.set(marker=marker, markersize=4, markevery=0.15 if len(y) > 1 else None)
         if curve.searches < FEWEST_SEARCHES or np.isnan(y).all():
             continue
@@ -139,7 +139,7 @@ def _scale(ax: Axes, sheet: Sheet) -> None:
 
 
 def _scale_recorded(ax: Axes, curves: Sequence[np.ndarray]) -> None:
-    low, high = min(map(np.min, curves)), max(map(np.max, curves))
+    low, high = np.fmin.reduce(values := np.concatenate(curves)), np.fmax.reduce(values)
     if 0 < 40 * low < high:
         style.scale_axis(ax, "y", low, high, log=True)
         ax.set_ylim(low / 1.5, high * 1.5)

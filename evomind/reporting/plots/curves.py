@@ -6,13 +6,12 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
-from scipy import special
 
 from evomind.core.arrays import Floats, Integers
 from evomind.lab.columns import Columns
 from evomind.lab.kind import Fitness
 from evomind.lab.kinds.game.traces import CONSISTENT_CODES, SECRET_FOUND
-from evomind.lab.statistics import ALPHA
+from evomind.lab.statistics import t_quantile
 from evomind.lab.storage.series import Series
 
 #: Stands for the turn in traces that have none: a run on a problem is one search.
@@ -68,22 +67,26 @@ class Averager:
 
     def __init__(self) -> None:
         self.count, self._lowest, self._highest = 0, np.inf, -np.inf
+        self._unit = 1.0  # so that no square leaves the range of a float
         self._origin = self._totals = self._squares = np.zeros(1)
 
     def add(self, curves: Floats) -> None:
-        """Take in a row for each curve."""
+        """Take in a row for each curve. Where one is infeasible, the mean has a gap."""
+        curves = np.where(np.isfinite(curves), curves, np.nan)
         if not self.count:  # sums about one of the curves lose no digits
             self._origin = curves[0]
+            self._unit = float(np.abs(curves[np.isfinite(curves)]).max(initial=0)) or 1.0
         self.count += len(curves)
-        self._totals = self._totals + (curves - self._origin).sum(axis=0)
-        self._squares = self._squares + np.square(curves - self._origin).sum(axis=0)
+        gaps = (curves - self._origin) / self._unit
+        self._totals = self._totals + gaps.sum(axis=0)
+        self._squares = self._squares + np.square(gaps).sum(axis=0)
         self._lowest = np.fmin(self._lowest, np.fmin.reduce(curves, axis=None))
         self._highest = np.fmax(self._highest, np.fmax.reduce(curves, axis=None))
 
     @property
     def mean(self) -> Floats:
         """At each point."""
-        return self._origin + self._totals / self.count
+        return self._origin + self._unit * self._totals / self.count
 
     @property
     def band(self) -> tuple[Floats, Floats]:
@@ -91,8 +94,10 @@ class Averager:
         margin: Floats = np.zeros(1)
         if (count := self.count) > 1:
             variance = np.maximum(self._squares - self._totals**2 / count, 0) / (count - 1)
-            margin = special.stdtrit(count - 1, 1 - ALPHA / 2) * np.sqrt(variance / count)
-        return np.fmax(self.mean - margin, self._lowest), np.fmin(self.mean + margin, self._highest)
+            margin = self._unit * t_quantile(count) * np.sqrt(variance / count)
+        return np.maximum(self.mean - margin, self._lowest), np.minimum(
+            self.mean + margin, self._highest
+        )
 
 
 def average_curves(traces: Traces, x: str, measures: Sequence[str]) -> dict[int, Curve]:
@@ -134,7 +139,7 @@ def _by_turn(traces: Traces, measures: Sequence[str]) -> Iterator[tuple[int, Col
     for block in traces.blocks():
         if not set(needed) <= set(block):
             continue
-        known = np.logical_and.reduce([np.isfinite(block[name]) for name in needed])
+        known = np.logical_and.reduce([~np.isnan(block[name]) for name in needed])
         turns = block.get("turn", np.full(len(known), WHOLE_RUN))
         for turn in np.unique(turns[known]).tolist():
             rows = known & (turns == turn)

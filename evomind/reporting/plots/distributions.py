@@ -19,6 +19,7 @@ _BINS_PER_DOUBLING = 2
 _MAX_STEPS = 1_000
 
 
+@style.styled()
 def plot_guesses(results: Results, ax: Axes | None = None) -> Axes:
     """Draw the share of games by their number of guesses. Unsolved games have a bar of their own.
 
@@ -52,7 +53,7 @@ def plot_guesses(results: Results, ax: Axes | None = None) -> Axes:
             np.array(list(count.values())) / one.runs,
             width,
             color=style.look(place).color,
-            hatch=_HATCHES[place // len(style.colors()) % len(_HATCHES)],
+            hatch=_HATCHES[style.color_round(place) % len(_HATCHES)],
             edgecolor="white",
             linewidth=0,
         )
@@ -65,6 +66,7 @@ def plot_guesses(results: Results, ax: Axes | None = None) -> Axes:
     return style.annotate(ax, title_of(series), "Guesses", "Share of games")
 
 
+@style.styled()
 def plot_run_lengths(results: Results, ax: Axes | None = None) -> Axes:
     """Draw the distribution of the generations that the solved runs took.
 
@@ -108,6 +110,7 @@ def plot_run_lengths(results: Results, ax: Axes | None = None) -> Axes:
     )
 
 
+@style.styled()
 def plot_ecdf(results: Results, ax: Axes | None = None, *, x: str | None = None) -> Axes:
     """Draw the share of all runs that were solved within a given effort.
 

@@ -12,16 +12,16 @@ from matplotlib.colors import LogNorm, Normalize
 
 from evomind.core.arrays import Floats
 from evomind.core.errors import InputError, unknown
-from evomind.lab.analysis.factors import MAX_CELLS, factor_effects, margins
-from evomind.lab.analysis.measures import is_timing, tested_measures
+from evomind.core.formatting import number, precision
+from evomind.lab.analysis.factors import MAX_CELLS, factor_effects, margins, measure_name
+from evomind.lab.analysis.labels import setting_text
+from evomind.lab.analysis.measures import fair_form, tested_measures
 from evomind.lab.analysis.settings import Grid, find_grids
 from evomind.lab.storage.series import Series
-from evomind.reporting.findings import is_worth_a_grid
-from evomind.reporting.numbers import number
 from evomind.reporting.plots import style
-from evomind.reporting.plots.canvas import room_of
-from evomind.reporting.plots.fonts import POINTS_PER_INCH, fit
+from evomind.reporting.plots.canvas import LETTER, em, fit, room_of
 from evomind.reporting.plots.inputs import Results, flatten_series
+from evomind.reporting.plots.means import mean_label
 from evomind.reporting.plots.picture import Picture, on_figure
 
 _MOST_PAIRS = 3
@@ -33,11 +33,12 @@ class _View(NamedTuple):
 
     levels: dict[str, tuple[Any, ...]]
     means: Floats
-    half_widths: Floats
+    ends: tuple[Floats, Floats]  #: of their intervals
     quantity: str
     title: str
 
 
+@style.styled()
 def plot_heat_map(
     results: Results,
     ax: Axes | None = None,
@@ -70,13 +71,13 @@ def plot_heat_map(
         view.means, aspect="auto", norm=LogNorm() if high > 8 * low > 0 else Normalize()
     )
     text, (width, height) = style.plain_text("xtick.labelsize"), room_of(ax)
+    spec, size = precision(view.means.ravel().tolist()), em("xtick.labelsize")
     _name_levels(ax, column_levels)
-    names = [fit(str(level), 0.3 * width, text["fontsize"], 3) for level in row_levels]
+    names = [fit(setting_text(level), 0.3 * width, "ytick.labelsize") for level in row_levels]
     ax.set_yticks(range(len(names)), names, **text)
-    cells = {place: _four_digits(float(mean)) for place, mean in np.ndenumerate(view.means)}
-    em = text["fontsize"] / POINTS_PER_INCH
-    wide_enough = 0.62 * em * max(map(len, cells.values())) * len(column_levels) < 0.75 * width
-    if wide_enough and 1.3 * em * len(row_levels) < 0.7 * height:
+    cells = {place: number(float(mean), spec) for place, mean in np.ndenumerate(view.means)}
+    wide_enough = 0.62 * size * max(map(len, cells.values())) * len(column_levels) < 0.75 * width
+    if wide_enough and 1.3 * size * len(row_levels) < 0.7 * height:
         for (row, column), cell in cells.items():
             red, green, blue, _ = image.to_rgba(view.means[row, column])
             ink = "black" if 0.3 * red + 0.6 * green + 0.1 * blue > 0.5 else "white"
@@ -86,6 +87,7 @@ def plot_heat_map(
     return style.annotate(ax, f"{view.quantity}: {view.title}", columns, rows)
 
 
+@style.styled()
 def plot_factors(
     results: Results,
     ax: Axes | None = None,
@@ -114,9 +116,10 @@ def plot_factors(
     view = _view(results, measure, factors, least=1)
     (across, levels), *others = view.levels.items()
     ax, entries = style.prepare(ax), list[style.Entry]()
-    means, bars = (each.reshape(len(levels), -1).T for each in (view.means, view.half_widths))
+    means, lows, highs = (each.reshape(len(levels), -1).T for each in (view.means, *view.ends))
+    bars = np.abs(np.stack([means - lows, highs - means], axis=1))
     for line, label in enumerate(
-        f"{k}={level}" for k, own in others or [("", ("",))] for level in own
+        f"{k}={setting_text(level)}" for k, own in others or [("", ("",))] for level in own
     ):
         look, shift = style.look(line), 0.2 * (line - (len(means) - 1) / 2) / len(means)
         options: dict[str, Any] = {"color": look.color, "marker": look.marker, "ls": look.dashes}
@@ -131,7 +134,7 @@ def plot_factors(
 
 def factor_pictures(series: Sequence[Series]) -> Iterator[Picture]:
     """Pictures of the deciding measure, and of each other one that a factor really changes."""
-    grids = find_grids(series) if is_worth_a_grid(series) else ()
+    grids = find_grids(series) if len(series) > 2 else ()
     for place, grid in enumerate(grids, 1):
         for picture in _pictures_of(replace(grid, owner="")):
             if len(grids) == 1:
@@ -142,15 +145,10 @@ def factor_pictures(series: Sequence[Series]) -> Iterator[Picture]:
 
 
 def _pictures_of(grid: Grid) -> Iterator[Picture]:
-    effects, measures = factor_effects(grid), tested_measures(grid.cells)
-    for place, (name, measure) in enumerate(measures.items()):
-        own = [effect for effect in effects if effect.measure == name]
-        telling = measure.effort or name in ("best", "solved")
-        if (
-            not own
-            or is_timing(measure)
-            or (place and not (telling and any(e.significant for e in own)))
-        ):
+    effects = factor_effects(grid)
+    for measure in tested_measures(grid.cells):
+        name, own = measure_name(measure), [each for each in effects if each.form == measure]
+        if not any(each.decides or (measure.effort and each.significant) for each in own):
             continue
         shares = {effect.term: effect.share for effect in own}
         pairs = sorted(
@@ -158,16 +156,19 @@ def _pictures_of(grid: Grid) -> Iterator[Picture]:
             key=lambda pair: -sum(shares[term] for term in (*pair, ":".join(pair))),
         )
         for rank, keys in enumerate(pairs[:_MOST_PAIRS] or [tuple(grid.levels)]):
-            suffix, against = f"{name}-{rank + 1}".removesuffix("-1"), " and ".join(keys)
+            suffix, against = (
+                f"{name.removeprefix('expected_')}-{rank + 1}".removesuffix("-1"),
+                " and ".join(keys),
+            )
             draw = partial(on_figure, measure=name, factors=keys)
             if len(keys) == 2:
-                caption = f"Mean {measure.words} by {against}."
+                caption = f"{mean_label(measure)} by {against}."
                 yield Picture(
                     f"heat-map-{suffix}", caption, partial(draw, plot_heat_map, grid.cells)
                 )
             keys = tuple(sorted(keys, key=lambda key: -len(grid.levels[key])))
             if len(keys) == 1 or len(grid.levels[keys[1]]) <= _MOST_LINES:
-                caption = f"Mean {measure.words} against {against}, with 95% intervals."
+                caption = f"{mean_label(measure)} against {against}, with 95% intervals."
                 lines = partial(draw, plot_factors, grid.cells, factors=keys)
                 yield Picture(f"factors-{suffix}", caption, lines)
 
@@ -176,30 +177,26 @@ def _view(
     results: Results, measure: str | None, factors: Sequence[str] | None, *, least: int
 ) -> _View:
     grid = _grid_of(results)
-    keys = (
-        list(grid.levels)[:2]
-        if factors is None
-        else [factors]
-        if isinstance(factors, str)
-        else list(factors)
-    )
+    keys = [factors] if isinstance(factors, str) else list(factors or list(grid.levels)[:2])
     if stranger := next((key for key in keys if key not in grid.levels), None):
         raise unknown("factor", stranger, grid.levels)
     if not least <= len(set(keys)) == len(keys) <= 2:
         wanted = "two different factors" if least == 2 else "one or two different factors"
         raise InputError(f"this plot takes {wanted}; the grid has {', '.join(grid.levels)}")
-    measures, kind = tested_measures(grid.cells), grid.cells[0].declared
+    kind = grid.cells[0].declared
+    measures = {each.name: fair_form(each, *grid.cells) for each in kind.measures}
+    measures |= {measure_name(each): each for each in tested_measures(grid.cells)}
     if (name := measure or next(iter(measures))) not in measures:
         raise unknown("measure", name, measures)
-    means, half_widths = margins(grid, measures[name], keys)
+    means, low, high = margins(grid, measures[name], keys)
     if np.isnan(means).all():
         raise InputError(f"too few {kind.run}s have a number of {name} in every cell")
     averaged = [key for key in grid.levels if key not in keys]
     return _View(
         levels={key: grid.levels[key] for key in keys},
         means=means,
-        half_widths=half_widths,
-        quantity=f"Mean {measures[name].words}{', luck removed' * (measures[name].name != name)}",
+        ends=(low, high),
+        quantity=mean_label(measures[name]),
         title=kind.subject + f", averaged over {' and '.join(averaged)}" * bool(averaged),
     )
 
@@ -218,16 +215,12 @@ def _grid_of(results: Results) -> Grid:
 
 def _name_levels(ax: Axes, levels: Sequence[Any]) -> None:
     """Levels stand evenly spaced. Where their names would touch, only every few are named."""
-    text, width = style.plain_text("xtick.labelsize"), 0.75 * room_of(ax)[0]
-    names = [str(level) for level in levels]
+    width = 0.75 * room_of(ax)[0]
+    names = [setting_text(level) for level in levels]
     step = 1
     if all(isinstance(level, int | float) for level in levels):
-        needed = (max(map(len, names)) + 1) * 0.6 * text["fontsize"] / POINTS_PER_INCH
+        needed = (max(map(len, names)) + 1) * LETTER * em("xtick.labelsize")
         step = int(np.ceil(needed * len(names) / width))
-    fitted = [fit(name, step * width / len(names), text["fontsize"], 4) for name in names[::step]]
-    ax.set_xticks(range(0, len(names), step), fitted, **text)
+    fitted = [fit(name, step * width / len(names), "xtick.labelsize", 4) for name in names[::step]]
+    ax.set_xticks(range(0, len(names), step), fitted, **style.PLAIN)
     ax.set_xlim(-0.5, len(names) - 0.5)
-
-
-def _four_digits(mean: float) -> str:
-    return f"{mean:#.4g}" if 1 <= abs(mean) < 999 else number(mean)

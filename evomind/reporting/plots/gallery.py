@@ -9,12 +9,12 @@ from pathlib import Path
 from evomind.core.parsing import parse_choice
 from evomind.core.saving import save_file
 from evomind.core.textfile import PathLike
-from evomind.lab.kind import kind_named
-from evomind.lab.kinds.baseball.kind import variant_of
-from evomind.lab.kinds.baseball.results import DEFAULT_SWEEP_NAME
+from evomind.lab.analysis.measures import deciding_measures
+from evomind.lab.kinds.baseball.kind import DEFAULT_SWEEP_NAME, variant_of
 from evomind.lab.loading import KeptRun
-from evomind.lab.statistics import compared_measures, success
-from evomind.lab.storage.series import Comparison, Series
+from evomind.lab.results.benchmark import Benchmark
+from evomind.lab.statistics import SOLVED, success
+from evomind.lab.storage.series import Series
 from evomind.lab.studies.results import Study
 from evomind.reporting.output_folder import nothing_finished, open_run, output_folder
 from evomind.reporting.plots import convergence, distributions, means, targets
@@ -26,6 +26,7 @@ from evomind.reporting.plots.pages import MAX_LINES, MAX_ROWS, paged
 from evomind.reporting.plots.picture import Picture, on_figure
 from evomind.reporting.plots.progress import progress_pictures
 from evomind.reporting.plots.ranks import ranking_pictures
+from evomind.reporting.plots.scaling import scaling_pictures
 from evomind.reporting.plots.selection import has_takeover, plot_takeover
 from evomind.reporting.plots.study_pictures import study_pictures
 
@@ -33,7 +34,7 @@ FORMATS = ("png", "svg", "pdf")
 
 _HELD = "A search that has ended keeps its last value."
 
-Part = Comparison | Study
+Part = Benchmark | Study
 
 
 def plot(
@@ -79,20 +80,24 @@ def plot(
 
 def parts_of(run: KeptRun) -> list[Part]:
     """A run's comparisons, then its studies."""
-    return [*run.comparisons, *run.studies]
+    return [*run.records, *run.studies]
 
 
 def overview_pictures(run: KeptRun) -> list[Picture]:
     """The pictures that span several parts of a run."""
-    return [*ranking_pictures(run.rankings), *progress_pictures(run.studies)]
+    return [
+        *scaling_pictures(run.comparisons),
+        *ranking_pictures(run.rankings),
+        *progress_pictures(run.studies),
+    ]
 
 
 def pictures_of(part: Part) -> list[Picture]:
     """The pictures that have something to show."""
     if isinstance(part, Study):
         return [*study_pictures(part), *_retest_curves(part)]
-    series = [one for one in part.series if one.runs]
-    groups = kind_named(part.kind).pictures if series else ()
+    series = [one for one in part.comparison.series if one.runs]
+    groups = series[0].declared.pictures if series else ()
     pictures = [*factor_pictures(series)]
     pictures += [picture for group in groups for picture in _GROUPS[group](series)]
     if part.name in (title_of(series), DEFAULT_SWEEP_NAME):
@@ -101,15 +106,14 @@ def pictures_of(part: Part) -> list[Picture]:
 
 
 def _means(series: Sequence[Series]) -> Iterator[Picture]:
-    for place, measure in enumerate(compared_measures(series) if len(series) > 1 else ()):
-        if _any_solved(series) or not measure.solved_only:
-            scope = f" of the solved {series[0].declared.run}s" * measure.solved_only
-            name = f"means-{measure.name}" if place else "means"
-            yield from _mean_pictures(name, f"Mean {measure.words}{scope}.", series, x=measure.name)
-
-
-def _failures(series: Sequence[Series]) -> Iterator[Picture]:
-    return _mean_pictures("failures", f"The share of {series[0].declared.run}s lost.", series)
+    for measure in deciding_measures(series) if len(series) > 1 else ():
+        x = "failures" if measure == SOLVED else measure.key.removeprefix("expected_")
+        name = "failures" if measure == SOLVED else f"means-{x}"
+        if x in (series[0].measures[0].name, series[0].measures[0].adjusted):
+            name, x = "means", series[0].measures[0].name
+        if _any_solved(series) or not (measure.effort or measure == SOLVED):
+            caption = "The share of runs lost" if measure == SOLVED else means.mean_label(measure)
+            yield from _mean_pictures(name, f"{caption}.", series, x=x)
 
 
 def _cost(series: Sequence[Series]) -> Iterator[Picture]:
@@ -208,7 +212,6 @@ def _retest_curves(study: Study) -> Iterator[Picture]:
 #: What the names in `Kind.pictures` stand for.
 _GROUPS: Mapping[str, Callable[[Sequence[Series]], Iterator[Picture]]] = {
     "means": _means,
-    "failures": _failures,
     "cost": _cost,
     "guesses": _guesses,
     "ecdf": _ecdf,

@@ -4,33 +4,17 @@ from collections.abc import Callable, Iterable
 from dataclasses import replace
 
 from evomind.core.errors import InputError
+from evomind.lab.analysis.labels import short_labels
 from evomind.lab.contents import RunContents
 from evomind.lab.kind import Kind
-from evomind.lab.kinds.baseball.results import PressureResult, PressureSweep
-from evomind.lab.kinds.fallout.results import FalloutBenchmark, FalloutResult
-from evomind.lab.kinds.game.results import SolverResult
-from evomind.lab.kinds.problem.results import ProblemResult
-from evomind.lab.kinds.selection.results import SelectionResult
+from evomind.lab.results.result import Result
 from evomind.lab.statistics import success
 from evomind.lab.storage.series import Comparison, Series
 from evomind.lab.studies.results import Study
-from evomind.reporting.labels import short_labels
 
 MAX_SERIES = 64
 
-Record = (
-    RunContents
-    | Study
-    | PressureSweep
-    | FalloutBenchmark
-    | SolverResult
-    | ProblemResult
-    | PressureResult
-    | FalloutResult
-    | SelectionResult
-    | Comparison
-    | Series
-)
+Record = RunContents | Study | Result | Comparison | Series
 #: A record or several, such as a `Benchmark`. A study stands for its retest.
 Results = Record | Iterable[Record]
 
@@ -83,20 +67,12 @@ def flatten_series(results: object) -> list[Series]:
     match results:
         case Series():
             return [results]
-        case (
-            SolverResult()
-            | ProblemResult()
-            | PressureResult()
-            | FalloutResult()
-            | SelectionResult()
-        ):
+        case Result():
             return [results.series]
         case Study():
             return [series for retest in results.retests for series in retest_series(retest)]
         case Comparison():
             return list(results.series)
-        case PressureSweep() | FalloutBenchmark():
-            return flatten_series(results.results)
         case RunContents():
             return flatten_series(results.comparisons or results.studies)
         case Iterable() if not isinstance(results, str):

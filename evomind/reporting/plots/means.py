@@ -1,8 +1,8 @@
-"""Means with their intervals: side by side, against cost, and against selection pressure."""
+"""Means with their intervals: side by side, against cost, and as lines against any number."""
 
 import math
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -12,9 +12,10 @@ from matplotlib.lines import Line2D
 from evomind.core.arrays import Floats
 from evomind.core.errors import InputError, quote
 from evomind.core.parsing import parse_choice
+from evomind.lab.analysis.measures import fair_form
 from evomind.lab.kind import Measure
-from evomind.lab.kinds.baseball.results import PressureResult
-from evomind.lab.statistics import success, summarize, without_luck
+from evomind.lab.kinds.baseball.kind import variant_of
+from evomind.lab.statistics import SOLVED, feasible, success, summarize, without_luck
 from evomind.lab.storage.series import Series
 from evomind.reporting.plots import style
 from evomind.reporting.plots.inputs import (
@@ -29,7 +30,6 @@ _FAILURES = "failures"
 _PUBLISHED_MARKERS = "osD^v<>ph"
 _PUBLISHED_DASHES = (":", "--", "-.")
 _PLAIN_OFFSET = 0.15  # of a row, so that the two intervals do not hide each other
-_PARTLY_SOLVED = "solved runs only"
 
 
 class PublishedPoint(NamedTuple):
@@ -51,17 +51,17 @@ class PublishedPoint(NamedTuple):
     cost: float | None = None
 
 
+@style.styled()
 def plot_means(results: Results, ax: Axes | None = None, *, x: str | None = None) -> Axes:
     """Draw a row per result with its mean and 95% interval.
 
-    Where luck is removed, the adjusted mean stands in front of the plain one.
+    Where luck is removed, the adjusted mean stands in front of the plain one. Where runs fail, a
+    cost is the expected one: that of all runs, per solved run.
 
     Args:
         results: A result, several results, or a kept run.
         ax: The axes to draw on. By default a new figure is made.
-        x: The measure. By default it is the one that the results are compared by: `guesses` for
-            games, `evaluations` or `best` for a problem, `generations` for a sweep, and
-            `failures` for Fallout.
+        x: A measure, or `failures`. By default it is the main one, such as `guesses`.
 
     Returns:
         The axes.
@@ -74,21 +74,34 @@ def plot_means(results: Results, ax: Axes | None = None, *, x: str | None = None
     """
     series = series_of(results, lambda kind: kind.measures, "means")
     kind = series[0].declared
-    names = [_FAILURES] * kind.ranked_by_losses + [measure.name for measure in kind.measures]
-    measure = kind.measure(names[0] if x is None else parse_choice("x", x, names))
-    partial = measure.solved_only and measure.name != _FAILURES
-    labels = [label_with_unsolved(one) if partial else one.label for one in series]
+    measures = {measure.name: measure for measure in kind.measures}
+    measures |= {_FAILURES: SOLVED} if kind.solvable else {}
+    measures |= {"feasible": feasible(measures["best"])} if "best" in measures else {}
+    measure = kind.measures[0] if x is None else measures[parse_choice("x", x, measures)]
+    if (fair := fair_form(measure, *series)).form == "expected":
+        measure = fair
+    labels = [label_with_unsolved(one) if measure.effort else one.label for one in series]
     ax = style.prepare(ax)
     means = np.array([_mean_and_margins(one, measure) for one in series])
+    if measure == SOLVED:
+        means = np.column_stack([1 - means[:, 0], means[:, 2], means[:, 1]])
     style.label_rows(ax, labels)
+    for row in np.flatnonzero(np.isnan(means[:, 0])).tolist():
+        ax.text(0.01, row, "infinite", transform=ax.get_yaxis_transform(), **style.plain_text())
     _draw_rows(ax, series, measure, means)
-    name = f"Mean {measure.words}"
-    if measure.name == _FAILURES:
+    name = mean_label(measure)
+    if measure.is_share:
         ax.xaxis.set_major_formatter(style.as_percent)
-        name = f"{kind.run.capitalize()}s lost"
-    elif (known := means[~np.isnan(means[:, 0]), 0]).size and known.min() > 0:
+        name = f"{kind.run.capitalize()}s lost" if measure == SOLVED else name
+    elif (known := means[~np.isnan(means[:, 0]), 0]).size and known.min() > 0 and measure.effort:
         style.scale_axis(ax, "x", known.min(), known.max(), log=_spans(known, 8))
     return style.annotate(ax, title_of(series), f"{name}, with 95% interval", "")
+
+
+def mean_label(measure: Measure) -> str:
+    """What an axis of a measure's means is called."""
+    words = f"Mean {measure.words}" if measure.form == "plain" else measure.words.capitalize()
+    return words + ", luck removed" * measure.name.startswith("adjusted")
 
 
 def _draw_rows(ax: Axes, series: Sequence[Series], measure: Measure, plain: Floats) -> None:
@@ -111,18 +124,16 @@ def _with_bars(ax: Axes, x: Floats, y: Floats, color: Any, marker: str) -> Line2
     """Points with their intervals. A row of `x` or `y` is a mean and its reach down and up."""
     across, along = (each[:, 1:].T if each[:, 1:].any() else None for each in (x, y))
     if across is not None or along is not None:
-        ax.errorbar(x[:, 0], y[:, 0], along, across, fmt="none", color=color, **_bar_options())
+        width = style.line_width(0.7)
+        ax.errorbar(x[:, 0], y[:, 0], along, across, "none", c=color, lw=width, capthick=width)
     return ax.plot(x[:, 0], y[:, 0], color=color, marker=marker, linestyle="", markersize=4)[0]
-
-
-def _bar_options() -> dict[str, Any]:
-    return {"capsize": 2, "elinewidth": style.line_width(0.7), "capthick": style.line_width(0.7)}
 
 
 def _level(places: Floats) -> Floats:
     return np.column_stack([places, np.zeros((len(places), 2))])
 
 
+@style.styled()
 def plot_cost(
     results: Results,
     ax: Axes | None = None,
@@ -151,11 +162,11 @@ def plot_cost(
     """
     series = series_of(results, lambda kind: "cost" in kind.pictures, "guesses against cost")
     points, kind = list(map(_as_point, published)), series[0].declared
-    guesses = kind.measures[0]
-    luckless = without_luck(guesses, *series)
+    guesses = fair_form(kind.measures[0], *series)
     for column in ("evaluations", "seconds") if x is None else [x]:
         column = parse_choice("x", column, ("evaluations", "seconds"))
-        spending = [_mean_and_margins(one, kind.measure(column)) for one in series]
+        price = fair_form(kind.measure(column), *series)
+        spending = [_mean_and_margins(one, price) for one in series]
         costs = [cost for cost, *_ in spending]
         if any(costs):
             break
@@ -163,26 +174,29 @@ def plot_cost(
     ax = style.prepare(ax)
     entries = list[style.Entry]()
     for place, (one, cost) in enumerate(zip(series, costs, strict=True)):
-        mean, down, up = result = _mean_and_margins(one, luckless or guesses)
+        mean, down, up = result = _mean_and_margins(one, guesses)
         color, marker, dashes = style.look(place)
-        if cost:
+        if math.isnan(mean):
+            line = style.note("")[0]
+        elif cost:
             line = _with_bars(ax, np.array([spending[place]]), np.array([result]), color, marker)
         else:
             line = ax.axhline(mean, color=color, linestyle=dashes, linewidth=style.line_width(0.8))
             ax.axhspan(mean - down, mean + up, color=color, alpha=0.07, linewidth=0)
         entries.append((line, labels[place]))
     entries += _draw_published(ax, points)
-    if spent := [cost for cost in (*costs, *(point.cost for point in points)) if cost]:
+    if spent := [cost for cost in (*costs, *(point.cost for point in points)) if cost and cost > 0]:
         # An interval that reaches zero would stretch a log axis without end.
-        ends = [(max(cost - down, cost / 10), cost + up) for cost, down, up in spending if cost]
+        ends = [(max(cost - down, cost / 10), cost + up) for cost, down, up in spending if cost > 0]
         spent += [end for pair in ends for end in pair]
         low, high = min(spent) / 1.3, max(spent) * 1.3
         style.scale_axis(ax, "x", low, high, log=True)
         ax.set_xlim(low, high)
     style.add_legend(ax, entries)
-    x_label = f"Mean {column} per {kind.run}"
-    y_label = f"Mean {guesses.words}{', luck removed' if luckless else ''}"
-    return style.annotate(ax, f"{title_of(series)}, with 95% intervals", x_label, y_label)
+    x_label = f"{mean_label(price)} per {'solved ' * (price.form == 'expected')}{kind.run}"
+    return style.annotate(
+        ax, f"{title_of(series)}, with 95% intervals", x_label, mean_label(guesses)
+    )
 
 
 def _as_point(given: Any) -> PublishedPoint:
@@ -210,6 +224,7 @@ def _draw_published(ax: Axes, points: Iterable[PublishedPoint]) -> list[style.En
     return entries
 
 
+@style.styled()
 def plot_pressure(results: Results, ax: Axes | None = None, *, y: str = "generations") -> Axes:
     """Draw a sweep's means against selection pressure, with a line for each set of rules.
 
@@ -230,62 +245,56 @@ def plot_pressure(results: Results, ax: Axes | None = None, *, y: str = "generat
         [0.5, 0.6]
     """
     series = whole_series_of(results, lambda kind: "pressure" in kind.pictures, "a sweep")
-    y = parse_choice("y", y, [measure.name for measure in series[0].measures])
-    variants = defaultdict[str, list[PressureResult]](list)
-    for result in map(PressureResult.from_series, series):
-        variants[result.variant or "measured, published rules"].append(result)
-    ax = style.prepare(ax)
-    entries = [_draw_variant(ax, place, *each, y) for place, each in enumerate(variants.items())]
-    everything = [result for group in variants.values() for result in group]
-    if any(result.solved < result.runs for result in everything):
-        hollow = Line2D([], [], color=style.GRAY, marker="o", linestyle="", fillstyle="none")
-        entries.append((hollow, _PARTLY_SOLVED))
-    published = [(each.pressure, mean) for each in everything for mean in each.published]
-    if published and y == "generations":
-        (marks,) = ax.plot(
-            *np.transpose(published), "x", color=style.ink(), ms=5, mew=0.8, zorder=3
-        )
-        entries.append((marks, "published means"))
-    means = np.array([getattr(result, f"mean_{y}") for result in everything if result.solved])
-    if means.size:
-        style.scale_axis(ax, "y", means.min(), means.max(), log=_spans(means, 8))
-    if len(pressures := {result.pressure for result in everything}) <= 8:
+    measure = series[0].declared.measure(parse_choice("y", y, ("generations", "evaluations")))
+    lines = defaultdict[str, list[tuple[float, Series]]](list)
+    for one in series:
+        rules = variant_of(one.full_label) or "measured, published rules"
+        lines[rules].append((one.settings["pressure"], one))
+    ax = draw_lines(style.prepare(ax), lines, measure)
+    if len(pressures := {one.settings["pressure"] for one in series}) <= 8:
         spaced = min(np.diff(sorted(pressures)), default=1) >= np.ptp(list(pressures)) / 10
         if spaced:
             ax.set_xticks(sorted(pressures))
     ax.margins(x=0.08)
-    style.add_legend(ax, entries)
     x_label = "Selection pressure (share of a generation replaced)"
-    return style.annotate(ax, title_of(series), x_label, f"Mean {y}, with 95% interval")
+    return style.annotate(
+        ax, title_of(series), x_label, f"{mean_label(measure)}, with 95% interval"
+    )
 
 
-def _draw_variant(
-    ax: Axes, place: int, label: str, results: Iterable[PressureResult], column: str
-) -> style.Entry:
-    results = sorted(results, key=lambda result: result.pressure)
-    pressures = np.array([result.pressure for result in results])
-    measure = results[0].series.declared.measure(column)
-    means = np.array([_mean_and_margins(each.series, measure) for each in results])
-    color, marker, dashes = style.look(place)
-    line = _with_bars(ax, _level(pressures), means, color, marker)
-    line.set_linestyle(dashes)
-    partly = np.array([result.solved < result.runs for result in results])
-    if partly.any():
-        ax.plot(pressures[partly], means[partly, 0], marker, c=color, mfc=ax.get_facecolor(), ms=4)
-    return line, label
+def draw_lines(
+    ax: Axes, lines: Mapping[str, Sequence[tuple[float, Series]]], measure: Measure
+) -> Axes:
+    """Lines of means with their intervals, against a number each, and any published means."""
+    entries, keys, heights = list[style.Entry](), {}, list[float]()
+    for place, (label, points) in enumerate(lines.items()):
+        x, series = zip(*sorted(points, key=lambda point: point[0]), strict=True)
+        means = np.array([_mean_and_margins(one, measure) for one in series])
+        color, marker, dashes = style.look(place)
+        line = _with_bars(ax, _level(np.array(x)), means, color, marker)
+        line.set_linestyle(dashes if len(x) > 1 else "")
+        entries.append((line, label))
+        heights += means[~np.isnan(means[:, 0]), 0].tolist()
+        for across, one, (mean, *_) in zip(x, series, means, strict=True):
+            if measure.effort and one.declared.solvable and success(one).solved < one.runs:
+                ax.plot(across, mean, marker, color=color, mfc=ax.get_facecolor(), ms=4)
+                hollow = Line2D([], [], color=style.GRAY, marker="o", ls="", fillstyle="none")
+                keys["solved runs only" if measure.solved_only else "some runs failed"] = hollow
+            known = one.declared.references(one.full_label).get(measure.name, {})
+            if values := known.get("published"):
+                options: dict[str, Any] = {"color": style.ink(), "ms": 5, "mew": 0.8, "zorder": 3}
+                (keys["published means"],) = ax.plot([across] * len(values), values, "x", **options)
+    if heights and min(heights) > 0:
+        style.scale_axis(ax, "y", min(heights), max(heights), log=_spans(np.array(heights), 8))
+    style.add_legend(ax, [*entries, *((key, text) for text, key in keys.items())])
+    return ax
 
 
 def _mean_and_margins(series: Series, measure: Measure) -> tuple[float, float, float]:
-    """A mean, and how far its interval reaches down and up: nowhere, where it is undefined."""
-    if measure.name == _FAILURES:
-        won = success(series)
-        return 1 - won.rate, max(won.ci95[1] - won.rate, 0), max(won.rate - won.ci95[0], 0)
+    """A mean, and how far its interval reaches down and up. An infinite mean cannot be drawn."""
     summary = summarize(series, measure)
-    margin = summary.ci95[1] - summary.mean
-    if math.isnan(margin):
-        return summary.mean, 0, 0
-    never_negative = measure.effort or measure.name == "seconds"
-    return summary.mean, min(margin, summary.mean) if never_negative else margin, margin
+    mean, (low, high) = summary.mean if math.isfinite(summary.mean) else math.nan, summary.ci95
+    return (mean, max(mean - low, 0), max(high - mean, 0)) if low < high else (mean, 0, 0)
 
 
 def _spans(values: Floats, factor: float) -> bool:

@@ -8,8 +8,8 @@ from functools import partial
 from matplotlib.figure import Figure
 
 from evomind.core.wording import counted
+from evomind.lab.analysis.labels import groups_of, short_labels
 from evomind.lab.storage.series import Series
-from evomind.reporting.labels import groups_of, short_labels
 from evomind.reporting.plots.picture import Picture
 
 #: The most results in a picture of lines, and in one of rows.

@@ -20,6 +20,7 @@ from evomind.reporting.plots.tuning import drawable_trials, measured_trials, obj
 _MOST_STUDIES = 16
 
 
+@style.styled()
 def plot_progress(
     studies: RunContents | Iterable[Study] | Mapping[str, Study], ax: Axes | None = None
 ) -> Axes:

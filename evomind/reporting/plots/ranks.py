@@ -7,15 +7,16 @@ from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator
 
 from evomind.core.errors import InputError
+from evomind.core.wording import listed
 from evomind.lab.analysis.ranks import Ranking
 from evomind.lab.loading import KeptRun
-from evomind.reporting.effects import listed
 from evomind.reporting.plots import style
 from evomind.reporting.plots.picture import Picture, on_figure
 
 _MOST_CONTENDERS = 40
 
 
+@style.styled()
 def plot_ranks(run: KeptRun | Ranking, ax: Axes | None = None) -> Axes:
     """Mean ranks across boards or problems. A bar joins contenders that cannot be told apart.
 

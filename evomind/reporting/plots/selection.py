@@ -8,26 +8,21 @@ from typing import NamedTuple
 
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.lines import Line2D
-from scipy import special
 
 from evomind.core.arrays import Floats
 from evomind.core.errors import InputError
 from evomind.core.parsing import parse_choice
 from evomind.lab import statistics
 from evomind.lab.contents import RunContents
-from evomind.lab.kinds.baseball.kind import PUBLISHED_MEANS
 from evomind.lab.kinds.selection.kind import SelectionKind
-from evomind.lab.kinds.selection.results import SelectionResult
 from evomind.lab.kinds.selection.selectors import PRESSURE_KEYS
 from evomind.lab.storage.series import Series
 from evomind.reporting.plots import style
 from evomind.reporting.plots.inputs import Results, flatten_series, series_of, title_of
+from evomind.reporting.plots.means import draw_lines, mean_label
 
 _FULL = 0.9995  # a curve is drawn until it is this close to the top
 _MOST_MARKS = 40
-_PUBLISHED_PROBLEM = "baseball:digits=5,values=10"
-_PUBLISHED_SOLVERS = {"baseball-ga:pressure=0.5": 0.5, "baseball-ga": 0.6}
 _PRESSURE_KEYS = ("select", *PRESSURE_KEYS, "pressure")
 _SHAPING_KEYS = ("population", "parents", "toolbox")
 
@@ -39,6 +34,7 @@ class _Takeover(NamedTuple):
     margins: Floats
 
 
+@style.styled()
 def plot_takeover(results: Results, ax: Axes | None = None) -> Axes:
     """Draw how copies of the best fill a population under selection alone.
 
@@ -106,16 +102,10 @@ def _mean_takeover(series: Series) -> _Takeover | None:
         return None
     means, squares = sums / count
     errors = np.sqrt(np.maximum(squares - means**2, 0) / max(count - 1, 1))
-    return _Takeover(means, errors * special.stdtrit(max(count - 1, 1), 1 - statistics.ALPHA / 2))
+    return _Takeover(means, errors * statistics.t_quantile(max(count, 2)))
 
 
-class _Point(NamedTuple):
-    intensity: float
-    mean: float
-    margin: float
-    all_solved: bool
-
-
+@style.styled()
 def plot_intensity(
     results: Results, selection: Results, ax: Axes | None = None, *, y: str = "generations"
 ) -> Axes:
@@ -148,69 +138,23 @@ def plot_intensity(
         )
     kind = series[0].declared
     measure = kind.measure(parse_choice("y", y, [each.name for each in kind.measures]))
-    measured = [SelectionResult.from_series(one) for one in _selections(selection) if one.runs]
-    lines = defaultdict[tuple[str, ...], list[_Point]](list)
-    published = list[tuple[float, float]]()
+    measure = statistics.without_luck(measure, *series) or measure
+    measured = [one for one in _selections(selection) if one.runs]
+    lines = defaultdict[str, list[tuple[float, Series]]](list)
     for one in series:
         own = _selection_of(one, measured)
-        summary = statistics.summarize(one, statistics.without_luck(measure, one) or measure)
-        solved = not measure.solved_only or summary.count == one.runs
-        point = _Point(own.intensity, summary.mean, summary.ci95[1] - summary.mean, solved)
-        lines[own.select, *_other_settings(one.full_label)].append(point)
-        if measure.name == "generations":
-            published += [(own.intensity, mean) for mean in _published_means(one)]
-    names = [", ".join(line) for line in lines]
-    ax = style.prepare(ax)
-    entries = [
-        (_draw_line(ax, place, points), name)
-        for place, (name, points) in enumerate(zip(names, lines.values(), strict=True))
-    ]
-    points = [point for line in lines.values() for point in line]
-    if not all(point.all_solved for point in points):
-        hollow = Line2D([], [], color=style.GRAY, marker="o", linestyle="", fillstyle="none")
-        entries.append((hollow, "solved runs only"))
-    if published:
-        (marks,) = ax.plot(*np.transpose(published), "x", color=style.ink(), ms=7, mew=1, zorder=4)
-        entries.append((marks, "published means"))
-    if heights := [point.mean for point in points if point.mean > 0]:
-        style.scale_axis(ax, "y", min(heights), max(heights), log=max(heights) > 5 * min(heights))
-    style.add_legend(ax, entries)
-    y_label = f"Mean {measure.words}, with 95% interval"
-    return style.annotate(ax, kind.subject, "Measured selection intensity", y_label)
+        name = ", ".join([own.settings["select"], *_other_settings(one.full_label)])
+        lines[name].append((statistics.summarize(own, own.measures[0]).mean, one))
+    ax, y_label = draw_lines(style.prepare(ax), lines, measure), mean_label(measure)
+    x_label = "Measured selection intensity"
+    return style.annotate(ax, kind.subject, x_label, f"{y_label}, with 95% interval")
 
 
-def _published_means(series: Series) -> tuple[float, ...]:
-    """The source's mean generations, if these runs are of its GA on its problem."""
-    kind, label = series.declared, series.full_label
-    if kind.subject == _PUBLISHED_PROBLEM and label in _PUBLISHED_SOLVERS:
-        return PUBLISHED_MEANS[_PUBLISHED_SOLVERS[label]]
-    return kind.published(label)
-
-
-def _draw_line(ax: Axes, place: int, points: Sequence[_Point]) -> Line2D:
-    intensities, means, margins, solved = np.transpose(sorted(points))
-    color, marker, dashes = style.look(place)
-    ax.errorbar(
-        intensities,
-        means,
-        margins,
-        fmt="none",
-        color=color,
-        capsize=2,
-        linewidth=style.line_width(0.6),
-    )
-    dashes = dashes if len(points) > 1 else ""
-    (line,) = ax.plot(intensities, means, color=color, marker=marker, linestyle=dashes, ms=4.5)
-    partly = solved == 0
-    ax.plot(intensities[partly], means[partly], marker, color=color, mfc=ax.get_facecolor(), ms=4.5)
-    return line
-
-
-def _selection_of(series: Series, measured: Sequence[SelectionResult]) -> SelectionResult:
+def _selection_of(series: Series, measured: Sequence[Series]) -> Series:
     """The measurement of the same operator at the same population, whatever else differs."""
     keys = series.settings.get("solver", series.settings)  # a sweep has no other settings
     for result in measured:
-        theirs = result.series.settings["solver"]
+        theirs = result.settings["solver"]
         if all(keys.get(key) == theirs.get(key) for key in (*_PRESSURE_KEYS, *_SHAPING_KEYS)):
             return result
     raise InputError(

@@ -1,50 +1,122 @@
-"""The look that all figures share. Nothing here changes Matplotlib's global settings.
+"""The look that all figures share, beyond what the style sheet can say.
 
-A plot calls `prepare`, draws in the colors of `look`, and ends with `add_legend` and `annotate`.
-Those two measure the room that the axes have, so the same code serves a column and a page.
+A plot is `styled`. It calls `prepare`, draws in the colors of `look`, and ends with `add_legend`
+and `annotate`, which fit their text to the room that the axes have. Constrained layout places it.
 """
 
 import math
 from collections.abc import Sequence
+from typing import Any, NamedTuple
 
+from matplotlib import rcParams
+from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.ticker import FuncFormatter, LogLocator, MaxNLocator, NullLocator, ScalarFormatter
+from matplotlib.transforms import offset_copy
 
-from evomind.reporting.plots import theme
-from evomind.reporting.plots.canvas import OwnFigure, notebook_figure, room_of
+from evomind.reporting.plots.canvas import LETTER, OwnFigure, em, fit, notebook_figure, room_of
 from evomind.reporting.plots.canvas import blank_figure as blank_figure
-from evomind.reporting.plots.fonts import POINTS_PER_INCH, fit
-from evomind.reporting.plots.legends import Entry as Entry
-from evomind.reporting.plots.legends import add_legend as add_legend
-from evomind.reporting.plots.legends import axis_depths, seat_legend, taken_by_legend
-from evomind.reporting.plots.theme import GRAY as GRAY
-from evomind.reporting.plots.theme import color as color
-from evomind.reporting.plots.theme import colors as colors
-from evomind.reporting.plots.theme import ink as ink
-from evomind.reporting.plots.theme import line_width as line_width
-from evomind.reporting.plots.theme import look as look
-from evomind.reporting.plots.theme import plain_text as plain_text
+from evomind.reporting.plots.canvas import styled as styled
 
+#: A legend's entry.
+Entry = tuple[Artist, str]
+
+GRAY = "#808080"
+#: The options of a text in which neither Matplotlib nor TeX finds markup.
+PLAIN: dict[str, Any] = {"parse_math": False, "usetex": False}
+
+_MARKERS = "osD^vPX*<"
+_DASHES = ("-", "--", "-.", ":")
 _STEPS = (1, 2, 5, 10)
 _PANEL_WIDTH, _MOST_PANEL_COLUMNS = 1.5, 3
-_ROW_LABELS = 0.42  # the most that they take of the width
-_PAD = 0.12  # inches
+_ROW_LABELS, _SIDE_LEGEND = 0.42, 0.3  # the most that they take of the width
+_AXIS, _PAD = 0.65, 0.12  # inches
 
 
-def prepare(ax: Axes | None, height: float | None = None) -> Axes:
-    """The caller's axes, or new ones from pyplot so that a notebook shows them, in our style."""
-    if ax is None:
-        ax = notebook_figure(height).add_subplot()
-    if not theme.is_set("axes.spines.top", "axes.spines.right", "xtick.top", "ytick.right"):
-        ax.spines[["top", "right"]].set_visible(False)
-    if not theme.is_set("axes.grid", "grid.color", "grid.linewidth"):
-        ax.grid(color=GRAY, alpha=0.18, linewidth=0.6)
-        ax.set_axisbelow(True)
-    ax.tick_params("x", labelsize=theme.font_size("xtick.labelsize"))
-    ax.tick_params("y", labelsize=theme.font_size("ytick.labelsize"))
+class Look(NamedTuple):
+    """How one series is told from the others."""
+
+    color: Any
+    marker: str
+    dashes: Any
+
+
+def look(place: int) -> Look:
+    """The look of the series at this place in a figure. Dashes change when the colors run out."""
+    round_number, rest = divmod(place, len(cycle := list(rcParams["axes.prop_cycle"])))
+    usual = {"color": ink(), "marker": _MARKERS[place % len(_MARKERS)]}
+    own = usual | {"linestyle": _DASHES[round_number % len(_DASHES)]} | cycle[rest]
+    return Look(own["color"], own["marker"], own["linestyle"])
+
+
+def color(place: int) -> Any:
+    """The color at this place in the cycle."""
+    return look(place).color
+
+
+def color_round(place: int) -> int:
+    """How often the colors have run out before this place."""
+    return place // len(rcParams["axes.prop_cycle"])
+
+
+def ink() -> Any:
+    """The color of text, for marks that would be black on white."""
+    return rcParams["text.color"]
+
+
+def line_width(share: float = 1) -> float:
+    """The width of a line in points, as a share of the usual one."""
+    return share * float(rcParams["lines.linewidth"])
+
+
+def plain_text(key: str = "legend.fontsize") -> dict[str, Any]:
+    """`PLAIN`, at the size that this Matplotlib setting governs."""
+    return {"fontsize": 72 * em(key), **PLAIN}
+
+
+def prepare(ax: Axes | None) -> Axes:
+    """The caller's axes, or new ones from pyplot so that a notebook shows them."""
+    ax = ax or notebook_figure().add_subplot()
+    for name in ("x", "y"):  # ticks are made as they are drawn, when the style sheet is gone
+        ax.tick_params(name, labelsize=72 * em(f"{name}tick.labelsize"))
     return ax
+
+
+def add_legend(owner: Axes | Figure, entries: Sequence[Entry]) -> None:
+    """Add a legend, and give each drawn artist among the entries its label.
+
+    A narrow one stands to the right of wide axes, and any other below, in as many columns as fit.
+    """
+    figure: Any = owner.figure
+    width, height = room_of(owner) if isinstance(owner, Axes) else owner.get_size_inches()
+    is_inside = figure.figure.get_layout_engine() is None  # nothing would make room outside
+    texts = [
+        fit(label, 0.55 * width if is_inside else width - _AXIS - 2 * em()) for _, label in entries
+    ]
+    widest = em() * (2.5 + LETTER * max(len(line) for text in texts for line in text.split("\n")))
+    line, columns = em() * 1.4, max(int((width - _PAD) / (widest + 0.5 * em())), 1)
+    rows = math.ceil(len(texts) / columns)
+    options: dict[str, Any] = {"ncols": math.ceil(len(texts) / rows), "loc": "outside lower center"}
+    fits_beside = (
+        width > 4.5 and widest < _SIDE_LEGEND * width and len(texts) * line < height - _AXIS
+    )
+    if is_inside:
+        options = {"loc": "best", "borderaxespad": 0.5}
+    elif isinstance(owner, Axes) and fits_beside:
+        options = {"loc": "upper left", "bbox_to_anchor": (1.02, 1)}
+    elif isinstance(figure, OwnFigure):
+        owner, extra = figure, line * (rows + sum(text.count("\n") for text in texts))
+        figure.set_figheight(max(figure.get_figheight(), 2.2 * extra) + extra)
+    elif isinstance(owner, Axes):
+        below = offset_copy(owner.transAxes, figure, y=-4 * em("axes.labelsize"))
+        options |= {"loc": "upper center", "bbox_to_anchor": (0.5, 0), "bbox_transform": below}
+    legend = owner.legend([artist for artist, _ in entries], ["-"] * len(entries), **options)
+    # Set afterwards, since Matplotlib hides a label that starts with an underscore.
+    for (artist, label), shown, text in zip(entries, legend.get_texts(), texts, strict=True):
+        artist.set_label(label)
+        shown.set(text=text, **PLAIN)
 
 
 def note(text: str) -> Entry:
@@ -54,25 +126,24 @@ def note(text: str) -> Entry:
 
 def annotate(ax: Axes, title: str, x: str, y: str) -> Axes:
     """Set the title and the axis labels, as plain text in lines that fit. Call this last."""
-    (width, height), (across, down) = room_of(ax), taken_by_legend(ax)
-    label, heading = plain_text("axes.labelsize"), plain_text("axes.titlesize")
-    ax.set_ylabel(fit(y, height - down - 0.6, label["fontsize"], lines=3), **label)
-    width -= axis_depths(ax)[0] + _PAD
-    ax.set_xlabel(fit(x, width - across, label["fontsize"], lines=3), **label)
-    ax.set_title(fit(title, width, heading["fontsize"], lines=3), loc="left", **heading)
-    seat_legend(ax)
+    width, height = room_of(ax)
+    names = [line for each in ax.get_yticklabels() for line in each.get_text().split("\n")]
+    named = LETTER * em("ytick.labelsize") * max(map(len, names), default=0)
+    width -= max(_PAD + named + 2 * em("axes.labelsize") * bool(y), _AXIS * bool(y))
+    ax.set_ylabel(fit(y, height - _AXIS, "axes.labelsize"), **plain_text("axes.labelsize"))
+    ax.set_xlabel(fit(x, width, "axes.labelsize"), **plain_text("axes.labelsize"))
+    ax.set_title(fit(title, width, "axes.titlesize"), loc="left", **PLAIN)
     return ax
 
 
 def label_rows(ax: Axes, labels: Sequence[str]) -> None:
     """Name the rows 0, 1, ... from the top. A figure of our own gets the height that they need."""
-    text = plain_text("ytick.labelsize")
-    fitted = [fit(each, _ROW_LABELS * room_of(ax)[0], text["fontsize"], lines=4) for each in labels]
-    ax.set_yticks(range(len(labels)), fitted, **text)
+    fitted = [fit(each, _ROW_LABELS * room_of(ax)[0], "ytick.labelsize", 4) for each in labels]
+    ax.set_yticks(range(len(labels)), fitted, **PLAIN)
     ax.set_ylim(len(labels) - 0.5, -0.5)
     if isinstance(ax.figure, OwnFigure) and len(ax.figure.axes) == 1:
         lines = max(each.count("\n") for each in fitted) + 2
-        ax.figure.set_figheight(1 + len(labels) * lines * 1.2 * text["fontsize"] / POINTS_PER_INCH)
+        ax.figure.set_figheight(1 + len(labels) * lines * 1.2 * em("ytick.labelsize"))
 
 
 def panels(
@@ -108,36 +179,29 @@ def panels(
 
 
 def label_panels(figure: Figure, titles: Sequence[str], x: Sequence[str], y: Sequence[str]) -> None:
-    """Give `panels` a title and an x label each, and the y labels of a panel and its strips.
-
-    Call this after `add_legend`.
-    """
-    label, heading = plain_text("axes.labelsize"), plain_text("axes.titlesize")
-    down, size = taken_by_legend(figure)[1], label["fontsize"]
-    share = room_of(figure.axes[0])[0] / figure.get_figwidth()
-    width = share * (figure.get_figwidth() - 0.65) - _PAD
+    """Give `panels` a title and an x label each, and the y labels of a panel and its strips."""
+    share, size = room_of(figure.axes[0])[0] / figure.get_figwidth(), "axes.labelsize"
+    width = share * (figure.get_figwidth() - _AXIS) - _PAD
     if len(y) == 1:
-        figure.supylabel(fit(y[0], figure.get_figheight() - 0.3, size, lines=2), **label)
+        figure.supylabel(fit(y[0], figure.get_figheight() - 0.3, size, lines=2), **plain_text(size))
     for place, ax in enumerate(figure.axes):
         panel, level = divmod(place, len(y))
         if not level:
-            ax.set_title(fit(titles[panel], width, heading["fontsize"], 3), loc="left", **heading)
+            ax.set_title(fit(titles[panel], width, "axes.titlesize"), loc="left", **PLAIN)
         if ax.xaxis.get_major_ticks()[0].label1.get_visible():
-            ax.set_xlabel(fit(x[panel], width, size, lines=3), **label)
+            ax.set_xlabel(fit(x[panel], width, size), **PLAIN)
         if len(y) > 1 and ax.yaxis.get_major_ticks()[0].label1.get_visible():
-            height = room_of(ax)[1] * (1 - (down + 0.5) / figure.get_figheight())
-            ax.set_ylabel(fit(y[level], height, size, lines=3), **label)
+            ax.set_ylabel(fit(y[level], 0.7 * room_of(ax)[1], size), **PLAIN)
     figure.align_ylabels()
 
 
 def add_heading(figure: Figure, heading: str) -> None:
     """Put a line above a whole figure, after any that is there."""
-    text, before = plain_text("figure.titlesize"), figure.get_suptitle()
-    inches = figure.get_figwidth() - 2 * _PAD
-    fitted = fit(f"{before}, {heading}" if before else heading, inches, text["fontsize"], lines=3)
-    figure.suptitle(fitted, **text)
+    before, size = figure.get_suptitle(), "figure.titlesize"
+    fitted = fit(f"{before}, {heading}" if before else heading, figure.get_figwidth() - _PAD, size)
+    figure.suptitle(fitted, **PLAIN)
     lines = fitted.count("\n") - before.count("\n") + (not before)
-    figure.set_figheight(figure.get_figheight() + 1.3 * lines * text["fontsize"] / POINTS_PER_INCH)
+    figure.set_figheight(figure.get_figheight() + 1.3 * lines * em(size))
 
 
 def scale_axis(ax: Axes, name: str, low: float, high: float, *, log: bool | None = None) -> None:
@@ -170,7 +234,7 @@ def scale_axis(ax: Axes, name: str, low: float, high: float, *, log: bool | None
 
 def as_percent(share: float, _: object = None) -> str:
     """A tick's label on an axis of shares."""
-    return f"{round(100 * share, 9):g}" + (r"\%" if theme.setting("text.usetex") else "%")
+    return f"{round(100 * share, 9):g}" + (r"\%" if rcParams["text.usetex"] else "%")
 
 
 def _short_number(value: float) -> str:

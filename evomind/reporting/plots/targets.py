@@ -32,6 +32,7 @@ class _Run(NamedTuple):
     spent: int
 
 
+@style.styled()
 def plot_fixed_budget(results: Results, ax: Axes | None = None) -> Axes:
     """Draw the mean of the best fitness that the runs on a problem had after so many evaluations.
 
@@ -66,13 +67,14 @@ def plot_fixed_budget(results: Results, ax: Axes | None = None) -> Axes:
         (line,) = ax.step(budgets, best.mean, where="post", color=color, linestyle=dashes)
         if best.count >= FEWEST_SEARCHES:
             ax.fill_between(budgets, *best.band, step="post", color=color, alpha=0.15, linewidth=0)
-        entries.append((line, one.label))
+        entries.append((line, one.label + " (infeasible runs)" * bool(np.isnan(best.mean[-1]))))
         longest = max(longest, *ends)
     style.scale_axis(ax, "x", 1, longest)
     style.add_legend(ax, [*entries, *_band_key(ax)])
     return style.annotate(ax, _title(series), "Budget (evaluations)", "Mean best fitness")
 
 
+@style.styled()
 def plot_fixed_target(results: Results, ax: Axes | None = None) -> Axes:
     """Draw the evaluations that the runs on a problem needed to reach each level of fitness.
 
@@ -98,6 +100,9 @@ def plot_fixed_target(results: Results, ax: Axes | None = None) -> Axes:
     for place, one in enumerate(series):
         runs, cost = _runs(one), Averager()
         levels = np.unique(np.concatenate([run.values for run in runs]))
+        if not (levels := levels[np.isfinite(levels)]).size:
+            entries.append(style.note(f"{one.label} (nothing feasible)"))
+            continue
         levels = levels[
             np.unique(np.linspace(0, len(levels) - 1, _MAX_TARGETS).round().astype(int))
         ]
@@ -113,7 +118,7 @@ def plot_fixed_target(results: Results, ax: Axes | None = None) -> Axes:
             low, high = (edge[:by_all] for edge in cost.band)
             ax.fill_between(x[:by_all], low, high, color=color, alpha=0.15, linewidth=0)
         if by_all < len(levels):
-            rest = slice(by_all - 1, None)
+            rest = slice(max(by_all - 1, 0), None)
             ax.plot(x[rest], y[rest], ":", color=color, label=f"{one.label}, reached by some")
             keys["reached by some runs"] = Line2D([], [], color=style.GRAY, linestyle=":")
         entries.append((line, one.label))

@@ -1,15 +1,26 @@
 """What the number-baseball GA measures, and the published means to set beside it."""
 
+import math
+from collections import Counter
 from collections.abc import Iterator, Mapping
 from typing import Any, ClassVar
 
 from evomind.lab.columns import Columns
-from evomind.lab.kind import Draws, Fitness, FitnessFunction, Kind, Measure, Progression
+from evomind.lab.kind import (
+    Blocks,
+    Draws,
+    Fitness,
+    FitnessFunction,
+    Kind,
+    Measure,
+    Progression,
+    References,
+)
+from evomind.lab.kinds.problem.kind import PUBLISHED_MEANS as PUBLISHED_MEANS
 
 SOURCE = "JunhoYeo/Bulls-and-Cows-GA"
-#: The source's mean generations by pressure, each of `PUBLISHED_RUNS` runs.
-PUBLISHED_MEANS = {0.5: (50.3837, 50.1111, 50.0761), 0.6: (45.1001, 43.9827, 45.0043)}
 PUBLISHED_RUNS = 10_000
+DEFAULT_SWEEP_NAME = "selection pressure"
 
 _FUNCTIONS = {"source": (1, "NumberBaseball"), "strike-ball": (2, "NumberBaseballStrikeBall")}
 
@@ -17,19 +28,19 @@ _FUNCTIONS = {"source": (1, "NumberBaseball"), "strike-ball": (2, "NumberBasebal
 class BaseballKind(Kind):
     """The published GA, which evolves toward a known goal."""
 
-    heading = "Number-baseball GA: {}"
     contender = "GA"
     caveat = (
         "This GA asks the goal about every gene, so its evaluations, not its generations, are what "
         "compares with a codebreaker's guesses."
     )
-    endings: ClassVar[Mapping[str, str]] = {"stuck": "stuck", "limit": "at the limit"}
+    shown: ClassVar[Mapping[str, str]] = {"stuck": "stuck", "at_limit": "at the limit"}
     pictures = ("pressure", "run-lengths", "ecdf", "curves")
     runs_file, curves_file = "baseball.csv", "baseball-convergence.csv"
 
     @property
     def measures(self) -> tuple[Measure, ...]:
-        return Measure("generations", effort=True), Measure("evaluations", effort=True)
+        names = "generations", "evaluations"
+        return tuple(Measure(name, effort=True, limits=(1, math.inf)) for name in names)
 
     @property
     def subject(self) -> str:
@@ -43,10 +54,22 @@ class BaseballKind(Kind):
     def fitness(self) -> Fitness:
         return Fitness("score", maximize=True)
 
-    def also_compared(self, any_unsolved: bool) -> tuple[str, ...]:
-        return ("evaluations",)
+    def figures(self, common: Mapping[str, Any], blocks: Blocks) -> dict[str, Any]:
+        endings = Counter(ending for block in blocks("ending") for ending in block["ending"])
+        return {
+            "label": common["solver"],
+            "pressure": self.settings["pressure"],
+            "variant": variant_of(common["solver"]),
+            "at_limit": endings["limit"],
+            "stuck": endings["stuck"],
+            "sd": common["sd_generations"],
+            "published": self._published(common["solver"]),
+        }
 
-    def published(self, label: str) -> tuple[float, ...]:
+    def references(self, label: str) -> References:
+        return {"generations": {"published": self._published(label)}}
+
+    def _published(self, label: str) -> tuple[float, ...]:
         return () if variant_of(label) else PUBLISHED_MEANS.get(self.settings["pressure"], ())
 
     def keys(self, label: str) -> dict[str, Any]:

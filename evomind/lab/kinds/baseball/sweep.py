@@ -1,26 +1,23 @@
 """Sweeping the selection pressure of the number-baseball GA, and changing its other rules."""
 
-import itertools
-import math
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-from evomind.core.errors import InputError, quote, unknown
+from evomind.core.errors import InputError, quote
 from evomind.core.progress import Progress
 from evomind.core.settings import format_settings, parse_settings
 from evomind.core.textfile import PathLike
 from evomind.lab.conduct import as_options, conduct
-from evomind.lab.kinds.baseball.kind import PUBLISHED_MEANS, PUBLISHED_RUNS
-from evomind.lab.kinds.baseball.results import DEFAULT_SWEEP_NAME, PressureSweep
+from evomind.lab.grids import Grid, points, read_axes
+from evomind.lab.kinds.baseball.kind import DEFAULT_SWEEP_NAME, PUBLISHED_MEANS, PUBLISHED_RUNS
 from evomind.lab.kinds.baseball.task import BaseballTask
-from evomind.lab.running.plans import DEFAULT_TRACE, MAX_TASKS, ComparisonPlan
+from evomind.lab.results.benchmark import Benchmark
+from evomind.lab.running.plans import DEFAULT_TRACE, ComparisonPlan
 from evomind.problems.baseball.settings import BaseballGA
 
 #: Changes to the published rules: a mapping, `KEY=VALUE,...` or whole settings.
 RuleChanges = Mapping[str, Any] | str | BaseballGA
 Pressure = float | str
-#: Rules, each with the values that it is to take.
-Grid = Mapping[str, Any]
 
 PUBLISHED_PRESSURES = tuple(PUBLISHED_MEANS)
 
@@ -38,7 +35,7 @@ def sweep_pressure(
     scheduler: str | None = None,
     out: PathLike | None = None,
     progress: Progress | None = None,
-) -> PressureSweep:
+) -> Benchmark:
     """Run the number-baseball GA at each pressure, on the same random goals.
 
     Args:
@@ -78,7 +75,7 @@ def sweep_pressure(
     kept = conduct(
         [plan], command=words, jobs=jobs, scheduler=scheduler, out=out, progress=progress
     )
-    return PressureSweep.from_comparison(kept.comparisons[0])
+    return Benchmark.of(kept.comparisons[0])
 
 
 def plan_sweep(
@@ -95,18 +92,14 @@ def plan_sweep(
     """The checked plan of `sweep_pressure`. A GA that is named twice runs once."""
     axes, shared = _read_axes(pressures, grid), read_changes(rules)
     changes = [{}, *map(read_changes, _as_list(variants))]
-    if not 1 <= (count := math.prod(map(len, axes.values())) * len(changes)) <= MAX_TASKS:
-        raise InputError(f"a sweep takes from 1 to {MAX_TASKS:,} GAs, not {count:,}")
     if "pressure" in shared:
         raise InputError("give the pressure among the pressures to sweep, not among the rules")
     fixed = {key for change in (shared, *changes) for key in change} - {"pressure"}
     if twice := [key for key in axes if key in fixed]:
         raise InputError(f"{twice[0]} is in the grid, so leave it out of the rules and variants")
-    gas = dict.fromkeys(
-        BaseballGA(**{**shared, **dict(zip(axes, point, strict=True)), **change})
-        for change in changes
-        for point in itertools.product(*axes.values())
-    )
+    gas: dict[BaseballGA, None] = {}
+    for change in changes:
+        gas |= {BaseballGA(**(shared | point | change)): None for point in points(axes, len(gas))}
     return ComparisonPlan(name, [BaseballTask(ga) for ga in gas], runs, seed, trace)
 
 
@@ -121,30 +114,11 @@ def read_changes(rules: RuleChanges) -> dict[str, Any]:
     raise InputError(f"rules are a mapping or KEY=VALUE,... text, not {quote(rules)}")
 
 
-def read_grid_options(texts: Iterable[str]) -> dict[str, list[str]]:
-    """The grid that options such as `population=10,20,40` stand for."""
-    grid: dict[str, list[str]] = {}
-    for text in texts:
-        key, _, values = text.partition("=")
-        if not values or "=" in values:
-            raise InputError(f"cannot read --grid {quote(text)}; write one like population=10,20")
-        grid.setdefault(key, []).extend(values.replace(",", " ").split())
-    return grid
-
-
 def _read_axes(pressures: Iterable[Pressure] | Pressure, grid: Grid | None) -> dict[str, list[Any]]:
     """The values of each rule that varies, with the pressure last."""
-    if not isinstance(grid, Mapping | None):
-        raise InputError(f"a grid maps each rule to a list of values, not {quote(grid)}")
-    known, axes = BaseballGA.describe(), dict[str, list[Any]]()
-    for typed, values in (grid or {}).items():
-        if (key := str(typed).strip().lower().replace("-", "_")) not in known:
-            raise unknown("grid key", typed, known)
-        if key in axes or (key == "pressure" and pressures is not PUBLISHED_PRESSURES):
-            raise InputError(f"{key} is given twice; list all its values in one place")
-        axes[key] = _as_list(values)
-        if not axes[key]:
-            raise InputError(f"{key} is empty in the grid; give at least one value")
+    axes = read_axes(grid, BaseballGA.describe())
+    if "pressure" in axes and pressures is not PUBLISHED_PRESSURES:
+        raise InputError("pressure is given twice; list all its values in one place")
     axes["pressure"] = axes.pop("pressure", []) or _as_list(pressures)
     return axes
 

@@ -9,8 +9,8 @@ from evomind.fallout.strategies import STRATEGIES, parse_strategy
 from evomind.fallout.terminal import DEFAULT_TRIES, MAX_TRIES
 from evomind.fallout.words import as_letters, load_dictionary
 from evomind.lab.conduct import as_options, conduct
-from evomind.lab.kinds.fallout.results import FalloutBenchmark
 from evomind.lab.kinds.fallout.task import FalloutTask
+from evomind.lab.results.benchmark import Benchmark
 from evomind.lab.running.plans import ComparisonPlan
 
 MAX_ENTRIES = 128
@@ -29,7 +29,7 @@ def fallout_benchmark(
     scheduler: str | None = None,
     out: PathLike | None = None,
     progress: Progress | None = None,
-) -> FalloutBenchmark:
+) -> Benchmark:
     """Play Fallout strategies on the same random terminals.
 
     Args:
@@ -65,4 +65,4 @@ def fallout_benchmark(
     for name in names:
         words += ["--strategy", name]
     run = conduct([plan], command=words, jobs=jobs, scheduler=scheduler, out=out, progress=progress)
-    return FalloutBenchmark.from_comparison(run.comparisons[0])
+    return Benchmark.of(run.comparisons[0])

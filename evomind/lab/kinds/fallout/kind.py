@@ -1,22 +1,27 @@
 """What Fallout's terminals measure."""
 
-from evomind.lab.kind import Kind, Measure
+import math
+from collections.abc import Mapping
+from typing import Any
+
+from evomind.lab.kind import Blocks, Kind, Measure
 
 
 class FalloutKind(Kind):
     """Strategies that hack terminals."""
 
-    heading = "Fallout: {}"
     contender = "strategy"
     run = "game"
-    ranked_by_losses = True
-    pictures = ("failures", "guesses")
+    pictures = ("means", "guesses")
     runs_file = "fallout.csv"
 
     @property
     def measures(self) -> tuple[Measure, ...]:
-        return (Measure("guesses", effort=True),)
+        return (Measure("guesses", effort=True, limits=(1, self.settings.get("tries", math.inf))),)
 
     @property
     def subject(self) -> str:
         return "Fallout terminals"
+
+    def figures(self, common: Mapping[str, Any], blocks: Blocks) -> dict[str, Any]:
+        return {"strategy": common["solver"]}

@@ -1,22 +1,30 @@
 """What games measure."""
 
 import functools
-from typing import Any
+import math
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any, ClassVar
+
+import numpy as np
 
 from evomind.games.luck.rule import luck_rule
 from evomind.games.protocol import Generation
 from evomind.games.rules import Game
 from evomind.lab.columns import Columns
-from evomind.lab.kind import Fitness, Kind, Measure
+from evomind.lab.kind import SECONDS, Blocks, Fitness, Kind, Measure
 from evomind.lab.kinds.game.spelling import read_games
 
 ADJUSTED_GUESSES = "adjusted_guesses"
+_COUNT = (0, math.inf)
 GUESSES = Measure("guesses", effort=True, adjusted=ADJUSTED_GUESSES)
-EVALUATIONS = Measure("evaluations", solved_only=False, effort=True)
-CHOICE_SCORINGS = Measure("choice_scorings", solved_only=False)
-SECONDS = Measure("seconds", solved_only=False)
+EVALUATIONS = Measure("evaluations", solved_only=False, effort=True, limits=_COUNT)
+CHOICE_SCORINGS = Measure("choice_scorings", solved_only=False, limits=_COUNT)
 #: The mean over a game's turns that searched.
-FIRST_HIT = Measure("first_hit", solved_only=False, spelled="evaluations to a consistent code")
+FIRST_HIT = Measure(
+    "first_hit", solved_only=False, spelled="evaluations to a consistent code", limits=_COUNT
+)
 DISTANCE = Fitness("distance", zero_means="consistent", by_turn=True)
 
 # Scripts read these files by position, so these are fixed, and only an export has further columns.
@@ -28,24 +36,55 @@ _UNIFORM_SECRETS = ("random", "all")
 class GameKind(Kind):
     """Solvers that break codes."""
 
-    heading = "Solvers on {}"
     run = "game"
-    case = "secret"
+    shown: ClassVar[Mapping[str, str]] = {
+        "max_guesses": "worst",
+        "worst_secret": "its secret",
+        "first_unsolved": "first unsolved",
+    }
     pictures = ("means", "cost", "guesses", "ecdf", "curves")
     runs_file, curves_file = "games.csv", "convergence.csv"
     late_columns = (FIRST_HIT.name,)
 
     @property
     def measures(self) -> tuple[Measure, ...]:
-        return GUESSES, EVALUATIONS, SECONDS, CHOICE_SCORINGS, FIRST_HIT
+        guesses = replace(GUESSES, limits=(1, self.settings.get("max_turns") or math.inf))
+        return guesses, EVALUATIONS, CHOICE_SCORINGS, FIRST_HIT, SECONDS
 
     @property
     def subject(self) -> str:
         return str(self.settings["game"])
 
     @property
+    def sizes(self) -> Mapping[str, float]:
+        return {"codes": float(self._game.size)}
+
+    @property
     def fitness(self) -> Fitness:
         return DISTANCE
+
+    def figures(self, common: Mapping[str, Any], blocks: Blocks) -> dict[str, Any]:
+        games, longest = Counter[int](), -math.inf
+        firsts: dict[int | None, str] = {}  # by the guesses that a secret took
+        for block in blocks("secret", "solved", "guesses", "seconds"):
+            taken = np.where(block["solved"], block["guesses"], 0)
+            found = np.unique(taken, return_index=True, return_counts=True)
+            for guesses, row, count in zip(*(each.tolist() for each in found), strict=True):
+                games[guesses] += count
+                firsts.setdefault(guesses, str(block["secret"][row]))
+            longest = max(longest, float(block["seconds"].max()))
+        del games[0]
+        most, first_hit = max(games, default=None), common["mean_first_hit"]
+        return {
+            "game": self.subject,
+            "total_guesses": sum(guesses * count for guesses, count in games.items()),
+            "max_guesses": most,
+            "worst_secret": firsts.get(most),
+            "first_unsolved": firsts.get(0),
+            "distribution": dict(sorted(games.items())),
+            "max_seconds": longest if common["runs"] else math.nan,
+            "mean_first_hit": None if math.isnan(first_hit) else first_hit,
+        }
 
     def keys(self, label: str) -> dict[str, Any]:
         return {"solver": label, "game": self.subject}

@@ -1,14 +1,31 @@
 """What runs on a problem measure."""
 
 import json
+import math
 import re
 import zlib
-from collections.abc import Iterator
-from typing import Any
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+from typing import Any, ClassVar
+
+import numpy as np
 
 from evomind.lab.columns import Columns
-from evomind.lab.kind import Draws, Fitness, FitnessFunction, Kind, Measure, Progression
+from evomind.lab.kind import (
+    SECONDS,
+    Blocks,
+    Draws,
+    Fitness,
+    FitnessFunction,
+    Kind,
+    Measure,
+    Progression,
+    References,
+)
 
+#: The mean generations of JunhoYeo/Bulls-and-Cows-GA by pressure.
+PUBLISHED_MEANS = {0.5: (50.3837, 50.1111, 50.0761), 0.6: (45.1001, 43.9827, 45.0043)}
+_PUBLISHED_GAS = {"baseball-ga:pressure=0.5": 0.5, "baseball-ga": 0.6}
 _LENGTH_KEY = re.compile(r"\b(length|digits)=[0-9]+")
 # Clear of those of IOHprofiler's own suites, and within the 16 bits that its readers have.
 _FUNCTION_NUMBERS = range(10_000, 2**16)
@@ -17,24 +34,33 @@ _FUNCTION_NUMBERS = range(10_000, 2**16)
 class ProblemKind(Kind):
     """Algorithms that optimize a fitness, toward a target or until their budget is spent."""
 
-    heading = "Algorithms on {}"
+    shown: ClassVar[Mapping[str, str]] = {"best": "best run"}
     pictures = ("means", "ecdf", "targets", "curves")
     runs_file, curves_file = "problems.csv", "problems-convergence.csv"
     bulky_columns = ("improvements",)
 
     @property
     def measures(self) -> tuple[Measure, ...]:
+        maximize, target = self.fitness.maximize, self.settings["target"]
+        limits = 1, self.settings["solver"].get("budget") or math.inf
         efforts = [
-            Measure(name, solved_only=self.solvable, effort=True)
-            for name in ("evaluations", "generations")
+            Measure("evaluations", solved_only=self.solvable, effort=True, limits=limits),
+            Measure("generations", solved_only=self.solvable, effort=True, limits=(1, math.inf)),
         ]
-        best = Measure("best", self.fitness.maximize, solved_only=False, spelled="best fitness")
-        first = [*efforts, best] if self.solvable else [best, *efforts]
-        return *first, Measure("seconds", solved_only=False)
+        best = Measure("best", maximize, solved_only=False, spelled="best fitness")
+        if target is None:
+            return best, *efforts, SECONDS
+        reach = (-math.inf, target) if maximize else (target, math.inf)
+        return *efforts, replace(best, limits=reach), SECONDS
 
     @property
     def subject(self) -> str:
         return str(self.settings["problem"])
+
+    @property
+    def sizes(self) -> Mapping[str, float]:
+        keys = {"length": self.settings["length"], **self.settings["definition"]}
+        return {key: value for key, value in keys.items() if type(value) in (int, float)}
 
     @property
     def solvable(self) -> bool:
@@ -44,11 +70,28 @@ class ProblemKind(Kind):
     def fitness(self) -> Fitness:
         return Fitness("fitness", maximize=self.settings["maximize"])
 
-    def also_compared(self, any_unsolved: bool) -> tuple[str, ...]:
-        """Runs that miss the target differ only in how near they came."""
-        return ("best",) if any_unsolved else ()
+    def figures(self, common: Mapping[str, Any], blocks: Blocks) -> dict[str, Any]:
+        sign, leaders, feasible = -1 if self.fitness.maximize else 1, [], 0
+        for block in blocks("best", "genes"):
+            row = np.argmin(sign * block["best"])
+            leaders.append((float(block["best"][row]), block["genes"][row]))
+            feasible += int(np.isfinite(block["best"]).sum())
+        best, genes = min(leaders, key=lambda leader: sign * leader[0], default=(math.nan, ""))
+        return {
+            "problem": self.subject,
+            "best": best,
+            "best_genes": tuple(read_genes(genes)),
+            "feasible": feasible,
+            "exact_evaluations": self._exact_evaluations(common["solver"]),
+        }
 
-    def exact(self, label: str) -> float | None:
+    def references(self, label: str) -> References:
+        if self.subject.startswith("baseball:digits=5,values=10") and label in _PUBLISHED_GAS:
+            return {"generations": {"published": PUBLISHED_MEANS[_PUBLISHED_GAS[label]]}}
+        exact = self._exact_evaluations(label)
+        return {} if exact is None else {"evaluations": {"exact, with no budget": (exact,)}}
+
+    def _exact_evaluations(self, label: str) -> float | None:
         from evomind.lab.theory.run_times import exact_mean_of_runs  # loads the algorithms
 
         name, settings = label.partition(":")[0], self.settings

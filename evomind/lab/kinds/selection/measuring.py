@@ -11,9 +11,9 @@ from evomind.core.progress import Progress
 from evomind.core.textfile import PathLike
 from evomind.games.protocol import Solver
 from evomind.lab.conduct import as_options, conduct
-from evomind.lab.kinds.selection.results import SelectionComparison
 from evomind.lab.kinds.selection.selectors import PRESSURE_KEYS, selector_of
 from evomind.lab.kinds.selection.task import SelectionTask
+from evomind.lab.results.benchmark import Benchmark
 from evomind.lab.running.plans import DEFAULT_TRACE, ComparisonPlan
 from evomind.lab.theory.schemes import ExactSelection
 from evomind.solvers import make_solver, make_solvers, with_alias
@@ -37,7 +37,7 @@ def measure_selection(
     scheduler: str | None = None,
     out: PathLike | None = None,
     progress: Progress | None = None,
-) -> SelectionComparison:
+) -> Benchmark:
     """Measure each solver's `select` operator alone, at the solver's `population`.
 
     Args:
@@ -68,7 +68,7 @@ def measure_selection(
     kept = conduct(
         [plan], command=words, jobs=jobs, scheduler=scheduler, out=out, progress=progress
     )
-    return SelectionComparison.from_comparison(kept.comparisons[0])
+    return Benchmark.of(kept.comparisons[0])
 
 
 def exact_selection(solver: Selecting = "ga") -> ExactSelection:

@@ -6,8 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from evomind.core.settings import format_settings
-from evomind.lab.analysis.settings import FAMILY, varying_settings
-from evomind.lab.analysis.settings import _spelled as spelled_settings
+from evomind.lab.analysis.settings import FAMILY, spelled_settings, varying_settings
 from evomind.lab.storage.series import Series
 
 _SHORT_LABEL, _LONG_LABEL = 24, 48
@@ -48,7 +47,7 @@ def name_columns(series: Sequence[Series]) -> dict[str, list[str]]:
     names = [one.label for one in series]
     for family, places in _families(series).items():
         for place in places if len(places) > 1 else ():
-            names[place] = names[place] if _is_named(series[place]) else family
+            names[place] = names[place].partition(":")[0] if _is_named(series[place]) else family
     return ({noun: names} if families or any(map(_is_named, series)) else {}) | factors
 
 
@@ -104,7 +103,7 @@ def _factors(series: Sequence[Series]) -> dict[str, list[str]]:
         own = {FAMILY: [family] * len(places)} if len(families) > 1 else {}
         for key, values in (own | varying_settings([series[place] for place in places])).items():
             for place, value in zip(places, values, strict=True):
-                factors[key][place] = "" if value is None else _text(value)
+                factors[key][place] = "" if value is None else setting_text(value)
     return dict(factors)
 
 
@@ -146,8 +145,10 @@ def _is_named(series: Series) -> bool:
     return series.label != series.full_label
 
 
-def _text(value: object) -> str:
-    return format_settings({"": value}).removeprefix("=")
+def setting_text(value: object) -> str:
+    """A setting's value, with no more than six digits of a fraction such as 11/101."""
+    is_long = isinstance(value, float) and len(repr(value)) > 15
+    return format_settings({"": f"{value:.6g}" if is_long else value}).removeprefix("=")
 
 
 def _label(settings: Mapping[str, str]) -> str:

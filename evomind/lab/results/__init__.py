@@ -1,0 +1,1 @@
+"""One result type for every kind of run, and the tables that show it."""

@@ -1,4 +1,4 @@
-"""Carrying out plans from start to finish: folder, workers, progress, records and CSV files."""
+"""Carrying out plans from start to finish: folder, workers, progress, records and `games.csv`."""
 
 import shlex
 from collections.abc import Mapping, Sequence
@@ -8,13 +8,13 @@ from evomind.core.progress import Progress
 from evomind.core.textfile import PathLike
 from evomind.core.wording import counted
 from evomind.lab.contents import RunContents, read_contents
+from evomind.lab.csv_files import entries_of, write_series
 from evomind.lab.running.forecast import Forecast
 from evomind.lab.running.opening import open_workers
 from evomind.lab.running.plans import Plan
 from evomind.lab.running.replay import ReplayingRunner
 from evomind.lab.storage.folder import STORE_NAME, as_out_folder, note_versions, write_folder
 from evomind.lab.storage.store import Store
-from evomind.lab.tables.run_tables import write_run_tables
 
 Part = Mapping[str, Any]
 
@@ -72,7 +72,9 @@ def conduct(
         store.commit()
         run = read_contents(store, request)
         if run.folder:
-            write_run_tables(run if sizes == asked else read_contents(store), run.folder)
+            entries = entries_of(run if sizes == asked else read_contents(store))
+            games = [entry for entry in entries if entry.series.kind == "game"]
+            list(write_series(games, run.folder, curves=False))
         return run
 
 

@@ -83,6 +83,15 @@ class Fitness:
     by_turn: bool = False  #: whether a run holds a search for each turn, or is one search
 
 
+class Files(NamedTuple):
+    """The CSV files of a kind."""
+
+    runs: str  #: with a row per run
+    curves: str  #: with a row per traced generation
+    keys: tuple[str, ...] = ()  #: the settings that are columns too
+    leading: tuple[tuple[str, ...], ...] = ()  #: the columns that each file begins with
+
+
 class Draws(NamedTuple):
     """The random streams of a series: run i follows from these and i."""
 
@@ -120,13 +129,7 @@ class Kind:
     shown: ClassVar[Mapping[str, str]] = {}
     #: The groups of pictures that a comparison gets, by their names in the gallery.
     pictures: ClassVar[tuple[str, ...]] = ("means", "ecdf", "curves")
-    #: The CSV files with a row per run and per traced generation.
-    runs_file: ClassVar[str] = "runs.csv"
-    curves_file: ClassVar[str] = "runs-convergence.csv"
-    #: Columns that are too long for a CSV cell.
-    bulky_columns: ClassVar[tuple[str, ...]] = ()
-    #: Columns that a kept chunk may lack, because an earlier release or sitting did not play them.
-    late_columns: ClassVar[tuple[str, ...]] = ()
+    files: ClassVar[Files] = Files("runs.csv", "runs-convergence.csv")
 
     def __init__(self, settings: Mapping[str, Any]) -> None:
         self.settings = settings
@@ -177,17 +180,6 @@ class Kind:
     def references(self, label: str) -> References:
         """What others have published for this very contender, or what theory gives."""
         return {}
-
-    def keys(self, label: str) -> dict[str, Any]:
-        """The columns that tell one series' rows from another's in a CSV file."""
-        return {self.contender.lower(): label}
-
-    def kept_header(self, *, curves: bool, parts: int, subjects: int) -> list[str]:
-        """The columns of the CSV file that a finished command writes into its folder, if any.
-
-        An export of the same file starts with these too.
-        """
-        return []
 
     @property
     def adjustment(self) -> str | None:

@@ -58,13 +58,18 @@ def test_a_kept_run_has_tidy_tables(tmp_path):
     benchmark("3x4", [SMALL_GA, "swaszek"], runs=2, trace=3, out=tmp_path)
     results = benchmark("3x4", [SMALL_GA, "swaszek"], runs=5, trace=3, out=tmp_path)
     assert load(tmp_path).benchmarks == (results,)
-    games, curves = (pd.read_csv(tmp_path / f"{name}.csv") for name in ("games", "convergence"))
-    assert ", ".join(games) == "solver, game, secret, solved, guesses, evaluations, seconds, moves"
+    assert [file.name for file in tmp_path.glob("*.csv")] == ["games.csv"]
+    exported = evomind.export(tmp_path)
+    assert exported[0].read_text() == (tmp_path / "games.csv").read_text()
+    games, curves = map(pd.read_csv, exported[:2])
+    assert ", ".join(games).startswith(
+        "solver, game, secret, solved, guesses, evaluations, seconds"
+    )
     assert games.solver.tolist() == [results[0].solver] * 5 + ["swaszek"] * 5
     assert games.guesses.tolist() == [len(moves.split()) for moves in games.moves]
     assert games.guesses.sum() == sum(result.total_guesses for result in results)
     assert games.solved.all()
-    assert ", ".join(curves) == (
+    assert ", ".join(curves).startswith(
         "solver, run, turn, generation, evaluations, best, mean, diversity, candidates"
     )
     assert set(curves.run) == {0, 1, 2}
@@ -76,7 +81,7 @@ def test_text_stays_text_in_a_spreadsheet(tmp_path):
 
     benchmark(Game(1, 2, symbols="+@"), Formula(), runs="all", out=tmp_path)
     rows = list(csv.reader((tmp_path / "games.csv").read_text().splitlines()))
-    assert [(row[0], row[2], row[-1]) for row in rows[1:]] == [
+    assert [(row[0], row[2], row[7]) for row in rows[1:]] == [
         ("'=1+1", "'+", "'+"),
         ("'=1+1", "'@", "'+ @"),
     ]

@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from evomind import InputError, load, run_experiment, tune, tune_baseball
+from evomind import InputError, export, load, run_experiment, tune, tune_baseball
 from evomind.lab.experiment import plan_experiment
 from evomind.lab.experiment_file import parse_experiment
 
@@ -79,7 +79,9 @@ def test_everything_runs_into_one_folder(write, cli):
     assert (run.finished, run.source, run.command) == (True, EVERYTHING, "evomind run study.toml")
     assert [len(parts) for parts in (run.benchmarks, run.sweeps, run.studies)] == [4, 1, 2]
     assert list(run.studies[0].space) == ["mutate"]  # which does not read `mutation`
-    assert set(pd.read_csv("out/convergence.csv").game) == {"2x3", "3x3"}
+    assert not Path("out/convergence.csv").exists()
+    export("out")
+    assert set(pd.read_csv("out/csv/convergence.csv").game) == {"2x3", "3x3"}
     parts = ["2x3", "3x3", "listed, seed 5", "listed, seed 6", "3x3 (start)", "3x3 (tuned)"]
     assert pd.read_csv("out/games.csv").part.unique().tolist() == parts
 

@@ -122,10 +122,11 @@ class Series:
     def _chunks(self, names: Sequence[str]) -> Iterator[Columns]:
         """The stored chunks, with the columns filled in that were not played at the time."""
         adjusted = [each.adjusted for each in self.measures if each.adjusted]
-        late = [*(adjusted if self.adjustment else ()), *self.declared.late_columns]
+        # A measure that an earlier release did not take reads as NaN.
+        late = [*(adjusted if self.adjustment else ()), *(each.name for each in self.measures)]
         whole = self._stored(())  # read only as far as a chunk needs working out
         for start, chunk in self._stored(names and ("solved", *names)):
-            wanted = names or [*(name for name in chunk if name not in (*adjusted, *late)), *late]
+            wanted = names or list(dict.fromkeys([*(n for n in chunk if n not in adjusted), *late]))
             if self.adjustment and (set(adjusted) & set(wanted)) - set(chunk):
                 chunk = {**chunk, **self._adjusted(start, count_rows(chunk), whole)}
             if missing := [name for name in wanted if name not in (*chunk, *late)]:

@@ -12,11 +12,10 @@ from evomind.core.errors import InputError
 from evomind.core.parsing import parse_choice
 from evomind.core.textfile import PathLike
 from evomind.lab import statistics
+from evomind.lab.csv_files import Entry, entries_of, write_csv, write_series
+from evomind.lab.kind import Draws
 from evomind.lab.loading import KeptRun
 from evomind.lab.storage.series import Series
-from evomind.lab.tables.csvfile import write_csv
-from evomind.lab.tables.entries import Entry, entries_of
-from evomind.lab.tables.run_tables import write_run_tables
 from evomind.reporting.exports.iohprofiler import remove_earlier_exports, write_iohprofiler
 from evomind.reporting.exports.trials import trial_rows
 from evomind.reporting.output_folder import nothing_finished, open_run, output_folder
@@ -66,9 +65,9 @@ def export(
     source = f"{zlib.crc32(origin):08x}"
     files = [
         path
-        for number, ((_, series, draws), function) in enumerate(fixed, 1)
+        for number, ((_, series, seed, purpose), function) in enumerate(fixed, 1)
         for path in write_iohprofiler(
-            series, function, draws, folder / _folder_name(number, series), source
+            series, function, Draws(seed, purpose), folder / _folder_name(number, series), source
         )
     ]
     remove_earlier_exports(folder, files, None if out is None else source)
@@ -83,7 +82,7 @@ def _folder_name(number: int, series: Series) -> str:
 
 def _write_tables(run: KeptRun, entries: Sequence[Entry], folder: Path) -> list[Path]:
     tables = {"summary.csv": _summary(entries), "trials.csv": trial_rows(run.studies)}
-    files = write_run_tables(run, folder, exporting=True)
+    files = list(write_series(entries, folder, curves=True))
     for name, blocks in tables.items():
         if (first := next(blocks, None)) is not None:
             files.append(write_csv(folder / name, list(first), chain([first], blocks)))

@@ -9,6 +9,7 @@ from evomind.lab.columns import Columns
 from evomind.lab.kind import (
     Blocks,
     Draws,
+    Files,
     Fitness,
     FitnessFunction,
     Kind,
@@ -35,7 +36,7 @@ class BaseballKind(Kind):
     )
     shown: ClassVar[Mapping[str, str]] = {"stuck": "stuck", "at_limit": "at the limit"}
     pictures = ("pressure", "run-lengths", "ecdf", "curves")
-    runs_file, curves_file = "baseball.csv", "baseball-convergence.csv"
+    files = Files("baseball.csv", "baseball-convergence.csv", ("pressure",))
 
     @property
     def measures(self) -> tuple[Measure, ...]:
@@ -71,9 +72,6 @@ class BaseballKind(Kind):
 
     def _published(self, label: str) -> tuple[float, ...]:
         return () if variant_of(label) else PUBLISHED_MEANS.get(self.settings["pressure"], ())
-
-    def keys(self, label: str) -> dict[str, Any]:
-        return {"ga": label, "pressure": self.settings["pressure"]}
 
     @property
     def function(self) -> FitnessFunction:

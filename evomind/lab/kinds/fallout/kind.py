@@ -4,7 +4,7 @@ import math
 from collections.abc import Mapping
 from typing import Any
 
-from evomind.lab.kind import Blocks, Kind, Measure
+from evomind.lab.kind import Blocks, Files, Kind, Measure
 
 
 class FalloutKind(Kind):
@@ -13,7 +13,7 @@ class FalloutKind(Kind):
     contender = "strategy"
     run = "game"
     pictures = ("means", "guesses")
-    runs_file = "fallout.csv"
+    files = Files("fallout.csv", "fallout-convergence.csv")
 
     @property
     def measures(self) -> tuple[Measure, ...]:

@@ -13,7 +13,7 @@ from evomind.games.luck.rule import luck_rule
 from evomind.games.protocol import Generation
 from evomind.games.rules import Game
 from evomind.lab.columns import Columns
-from evomind.lab.kind import SECONDS, Blocks, Fitness, Kind, Measure
+from evomind.lab.kind import SECONDS, Blocks, Files, Fitness, Kind, Measure
 from evomind.lab.kinds.game.spelling import read_games
 
 ADJUSTED_GUESSES = "adjusted_guesses"
@@ -27,7 +27,6 @@ FIRST_HIT = Measure(
 )
 DISTANCE = Fitness("distance", zero_means="consistent", by_turn=True)
 
-# Scripts read these files by position, so these are fixed, and only an export has further columns.
 _GAMES = ("solver", "game", "secret", "solved", "guesses", "evaluations", "seconds", "moves")
 _CURVES = ("solver", "run", *Generation._fields[:7])
 _UNIFORM_SECRETS = ("random", "all")
@@ -43,8 +42,7 @@ class GameKind(Kind):
         "first_unsolved": "first unsolved",
     }
     pictures = ("means", "cost", "guesses", "ecdf", "curves")
-    runs_file, curves_file = "games.csv", "convergence.csv"
-    late_columns = (FIRST_HIT.name,)
+    files = Files("games.csv", "convergence.csv", ("game",), (_GAMES, _CURVES))
 
     @property
     def measures(self) -> tuple[Measure, ...]:
@@ -85,13 +83,6 @@ class GameKind(Kind):
             "max_seconds": longest if common["runs"] else math.nan,
             "mean_first_hit": None if math.isnan(first_hit) else first_hit,
         }
-
-    def keys(self, label: str) -> dict[str, Any]:
-        return {"solver": label, "game": self.subject}
-
-    def kept_header(self, *, curves: bool, parts: int, subjects: int) -> list[str]:
-        header = [*_CURVES, *["game"] * (subjects > 1)] if curves else [*_GAMES]
-        return header + ["part"] * (parts > 1)
 
     @property
     def adjustment(self) -> str | None:

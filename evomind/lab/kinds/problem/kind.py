@@ -15,6 +15,7 @@ from evomind.lab.kind import (
     SECONDS,
     Blocks,
     Draws,
+    Files,
     Fitness,
     FitnessFunction,
     Kind,
@@ -36,8 +37,7 @@ class ProblemKind(Kind):
 
     shown: ClassVar[Mapping[str, str]] = {"best": "best run"}
     pictures = ("means", "ecdf", "targets", "curves")
-    runs_file, curves_file = "problems.csv", "problems-convergence.csv"
-    bulky_columns = ("improvements",)
+    files = Files("problems.csv", "problems-convergence.csv", ("problem",))
 
     @property
     def measures(self) -> tuple[Measure, ...]:
@@ -96,9 +96,6 @@ class ProblemKind(Kind):
 
         name, settings = label.partition(":")[0], self.settings
         return exact_mean_of_runs(settings["definition"], name, settings["solver"])
-
-    def keys(self, label: str) -> dict[str, Any]:
-        return {"solver": label, "problem": self.subject}
 
     @property
     def function(self) -> FitnessFunction:

@@ -5,7 +5,7 @@ import math
 from collections.abc import Mapping
 from typing import Any, ClassVar
 
-from evomind.lab.kind import Blocks, Kind, Measure, References
+from evomind.lab.kind import Blocks, Files, Kind, Measure, References
 from evomind.lab.theory.schemes import SCHEMES, ExactSelection, Scheme
 
 
@@ -19,7 +19,7 @@ class SelectionKind(Kind):
     has_merit = False
     shown: ClassVar[Mapping[str, str]] = {"undecided": "undecided takeovers"}
     pictures = ("takeover",)
-    runs_file, curves_file = "selection.csv", "takeover.csv"
+    files = Files("selection.csv", "takeover.csv", ("population",))
 
     @property
     def measures(self) -> tuple[Measure, ...]:
@@ -69,9 +69,6 @@ class SelectionKind(Kind):
             name: {header: (value,) for header, value in own.items() if value is not None}
             for name, own in known.items()
         }
-
-    def keys(self, label: str) -> dict[str, Any]:
-        return {"solver": label, "population": self.settings["population"]}
 
 
 @functools.lru_cache(maxsize=1024)

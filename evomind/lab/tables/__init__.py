@@ -1,1 +1,0 @@
-"""A kept run's series as tidy tables."""

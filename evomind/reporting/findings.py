@@ -13,8 +13,10 @@ from evomind.lab.analysis.labels import setting_text, short_labels
 from evomind.lab.analysis.measures import (
     Contrast,
     any_failed,
+    badness,
     best_first,
     deciding_measures,
+    is_ahead,
     unequal_budgets,
 )
 from evomind.lab.analysis.ranks import Ranking
@@ -87,7 +89,7 @@ def _leaders(series: Sequence[Series]) -> Iterator[str]:
         cheapest, most = series[best_first(series, cost)[0]], "the most, " * (len(series) > 1)
         yield f"{surest.label} solved {most}{_success_and_cost(surest, cost)}."
         if summarize(cheapest, cost).mean < summarize(surest, cost).mean:
-            sure = statistics.paired_difference(cheapest, surest, cost).significant
+            sure = is_ahead(cheapest, surest, cost, series)
             yield (
                 f"{cheapest.label} has the lowest expected cost{', perhaps by chance' * (not sure)}"
                 f", but solved only {_success_and_cost(cheapest, cost)}."
@@ -117,10 +119,10 @@ def _leader(series: Sequence[Series], measure: Measure) -> str:
         return f"{sentence}."
     extreme = "fewest" if measure.effort else "highest" if measure.maximize else "lowest"
     sentence += f", the {extreme} of all."
-    lead = statistics.paired_difference(others[0], best, measure)
-    if lead.mean == 0:
+    if badness(others[0], measure) == badness(best, measure):
         return f"{sentence} {others[0].label} did just as well."
-    return sentence + f" Its lead over {others[0].label} may be chance." * (not lead.significant)
+    sure = is_ahead(best, others[0], measure, series)
+    return sentence + f" Its lead over {others[0].label} may be chance." * (not sure)
 
 
 def _tested(benchmark: Benchmark, series: Sequence[Series]) -> tuple[list[str], list[str]]:
@@ -137,7 +139,11 @@ def _tested(benchmark: Benchmark, series: Sequence[Series]) -> tuple[list[str], 
     ) -> None:
         is_cost = measure.effort or measure.is_timing
         # A solver that spends nothing is of another sort, and a budget read back is no finding.
-        idle = (is_cost and (set_ or not low)) or (measure.is_timing and high < _LARGE * low)
+        idle = (
+            (is_cost and set_)
+            or low == measure.limits[0] == 0
+            or (measure.is_timing and high < _LARGE * low)
+        )
         if decides or not idle:
             size = (high - low) / (abs(high) + abs(low)) if 0 < high - low < math.inf else 1
             # An interaction's extremes hold both factors' own effects, so it follows those.

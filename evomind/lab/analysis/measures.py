@@ -111,9 +111,15 @@ def badness(series: Series, measure: Measure) -> float:
 def clear_leader(series: Sequence[Series], measure: Measure) -> int | None:
     """The place of the contender that is really better than each of the others, if one is."""
     best, *others = best_first(series, measure)
-    gaps = (statistics.paired_difference(series[best], series[other], measure) for other in others)
-    leads = all(gap.significant and measure.improves(gap.mean) for gap in gaps)
+    leads = all(is_ahead(series[best], series[other], measure, series) for other in others)
     return best if others and leads else None
+
+
+def is_ahead(one: Series, other: Series, measure: Measure, rivals: Sequence[Series]) -> bool:
+    """Whether a lead is real. Bonferroni's correction keeps this from overruling any verdict."""
+    gap = statistics.paired_difference(one, other, measure)
+    tests = (len(rivals) - 1) * len(deciding_measures(rivals))
+    return gap.p_value * tests < statistics.ALPHA and measure.improves(gap.mean)
 
 
 def _spend_budgets(series: Sequence[Series], measure: Measure) -> bool:

@@ -2,11 +2,12 @@
 
 from hypothesis import strategies as st
 
-from evomind.games.rules import MAX_COLORS, MAX_PEGS, Game
+from evomind.games.notation import PACKED_COLORS, PACKED_PEGS
+from evomind.games.rules import Game
 
 
 @st.composite
-def games(draw, max_pegs=MAX_PEGS, max_colors=MAX_COLORS):
+def games(draw, max_pegs=PACKED_PEGS, max_colors=PACKED_COLORS):
     pegs, colors = draw(st.integers(1, max_pegs)), draw(st.integers(1, max_colors))
     return Game(pegs, colors, repeats=pegs > colors or draw(st.booleans()))
 

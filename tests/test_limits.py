@@ -20,8 +20,8 @@ FILES = {
 }
 #: Each command, and the limit that its error has to name.
 CASES = {
-    "solve --game 17x6": "16",
-    "solve --game 4x27": "26",
+    "solve --game 129x6": "128",
+    "solve --game 4x65": "64",
     f"solve --game 4x2 --symbols a,{'b' * 33}": "32",
     f"solve --seed {2**63}": "9,223,372,036,854,775,807",
     f"solve --max-turns {HUGE}": "1,000,000",
@@ -52,8 +52,8 @@ CASES = {
     f"baseball pressure --population {HUGE}": "1,000",
     f"baseball pressure --max-generations {HUGE}": "100,000",
     f"baseball trace --max-attempts {HUGE}": "10,000",
-    "hint " + "1122=1,0 " * 201: "200",
-    "hint --history huge": "100,000",
+    "hint " + "1122=1,0 " * 1001: "1,000",
+    "hint --history huge": "1,000,000",
     f"fallout hint {WORDS}": "256",
     f"fallout hint {'a' * 33} {'b' * 33}": "32",
     f"fallout hint one two --tries {HUGE}": "20",

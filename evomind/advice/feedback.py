@@ -6,6 +6,8 @@ import unicodedata
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
+from evomind.advice.marks import WIN_WORDS, read_answer
+from evomind.core.errors import InputError
 from evomind.games.rules import Feedback, Game
 
 MAX_FEEDBACK_TEXT = 200
@@ -39,7 +41,6 @@ _TELLING_WORDS = {
     **dict.fromkeys(["black", "white"], "bw"),
 }
 _NOTHING = {"none", "nothing", "nil", "miss", "zero", "0", "낫싱", "out", "아웃"}
-_WIN = {"win", "won", "correct", "solved", "home run", "홈런", "정답"}
 _NUMBER_WORDS = {"no": 0, "zero": 0, "one": 1, "two": 2, "three": 3, "four": 4, "five": 5, "six": 6}
 
 _WRAPPING = " \t\"'`\u2018\u2019\u201c\u201d()[]{}!"
@@ -91,7 +92,12 @@ def spell_out(game: Game, text: str) -> Spelling:
 
 def is_feedback(game: Game, text: str) -> bool:
     """Whether `text` is a feedback in some notation."""
-    return bool(spell_out(game, text).readings)
+    if game.counts_pegs:
+        return bool(spell_out(game, text).readings)
+    try:
+        return read_answer(game, text) is not None
+    except InputError:
+        return False
 
 
 def crosses_out(game: Game) -> bool:
@@ -103,10 +109,10 @@ def _without_letters(game: Game, text: str) -> list[Feedback]:
     """The meanings of a spelling that is the same in every notation."""
     if text.rstrip(".") in _NOTHING or EMPTY_HOLES.fullmatch(text):
         return [Feedback(0, 0)]
-    if text.rstrip(".") in _WIN:
+    if text.rstrip(".") in WIN_WORDS:
         return [Feedback(game.pegs, 0)]
     if not game.whites:
-        blacks = re.fullmatch(rf"(0|[1-9][0-9]?)(?: ?(?:/|of|out of) ?{game.pegs})?\.?", text)
+        blacks = re.fullmatch(rf"(0|[1-9][0-9]{{0,2}})(?: ?(?:/|of|out of) ?{game.pegs})?\.?", text)
         if blacks:
             return [Feedback(int(blacks[1]), 0)]
     if pair := _PAIR.fullmatch(text):

@@ -4,16 +4,19 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Literal
 
-from evomind.advice.census import SECOND, Census, take_census
+from evomind.advice.census import SECOND, Census
+from evomind.advice.counting import as_codes, find_fitting
 from evomind.advice.history import make_history
 from evomind.advice.history_file import read_history
+from evomind.advice.marks import is_win
 from evomind.advice.suspects import Suspect, find_suspects
 from evomind.advice.turns import TurnLike, WrittenTurn, parse_turns
 from evomind.baselines.one_step import Entropy
 from evomind.baselines.stored import PROVEN_BOARDS, RECORD_BOARDS, BestKnown, Optimal, StrategyFile
 from evomind.core.randomness import Purpose, check_seed, solver_rng
 from evomind.core.textfile import PathLike
-from evomind.games.protocol import History, Solver
+from evomind.games.lies import Belief
+from evomind.games.protocol import History, Solver, check_evolvable
 from evomind.games.rules import Code, Game, as_game
 from evomind.solvers import make_solver
 
@@ -24,6 +27,7 @@ PROOF_BUDGET = 10 * SECOND
 _MOST_CODES_FOR_OPTIMAL = 1_000
 _MOST_CODES_FOR_OPTIMAL_WITHOUT_WHITES = 200
 _MOST_PEGS_FOR_ENTROPY = 750_000  # summed over all codes
+_MOST_PAIRS_FOR_ENTROPY = {True: 2**26, False: 2**20}  # by whether the rule is compiled
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -41,6 +45,8 @@ class Hint:
     codes: tuple[str, ...] = ()  #: all that remain, if no more than `MAX_LISTED` do
     suspects: tuple[Suspect, ...] = ()
     suspects_complete: bool = True  #: False if the budget ran out, so that there may be more
+    #: After a contradiction: words that fit and may be guessed, but are not among the answers.
+    other_words: tuple[str, ...] = ()
 
 
 def hint(
@@ -88,11 +94,15 @@ def gather_turns(
 def choose_solver(game: Game, solver: Solver | str | None = None) -> Solver:
     """The given solver, or the strongest that needs about a second on a board of this size."""
     chosen = make_solver(_default_solver(game) if solver is None else solver)
+    check_evolvable(chosen, game)
     chosen.check(game)
     return chosen
 
 
 def _default_solver(game: Game) -> Solver | str:
+    if not game.is_plain:
+        is_small = game.size * game.guess_count <= _MOST_PAIRS_FOR_ENTROPY[game.rule.is_compiled]
+        return "entropy" if is_small else "ga:preset=strong"
     small = _MOST_CODES_FOR_OPTIMAL if game.whites else _MOST_CODES_FOR_OPTIMAL_WITHOUT_WHITES
     if game.size <= small or game.board in PROVEN_BOARDS:
         return "optimal"
@@ -103,31 +113,42 @@ def _default_solver(game: Game) -> Solver | str:
 
 def count_codes(game: Game, history: History) -> Census:
     """Count the codes that fit, as far as a hint's budget allows."""
-    return take_census(game, history, COUNTING_BUDGET, listed=MAX_LISTED, counting=True)
+    return find_fitting(game, history, COUNTING_BUDGET, listed=MAX_LISTED, counting=True)
 
 
 def advise(game: Game, history: History, solver: Solver, seed: int) -> Hint:
     """The hint for a history that is already checked."""
     census = count_codes(game, history)
-    if census.count is None and not census.codes:
-        census = take_census(game, history, PROOF_BUDGET, listed=MAX_LISTED + 1)
+    if census.count is None and not census.codes and game.is_plain:
+        census = find_fitting(game, history, PROOF_BUDGET, listed=MAX_LISTED + 1)
     if census.count == 0:
         suspects, complete = find_suspects(game, history)
         return Hint(
-            status="contradiction", remaining=0, suspects=suspects, suspects_complete=complete
+            status="contradiction",
+            remaining=0,
+            suspects=suspects,
+            suspects_complete=complete,
+            other_words=tuple(map(game.format_code, _other_words(game, history))),
         )
-    if not census.codes:
+    guess = None
+    if census.count != 1 and (census.codes or not game.is_plain):
+        guess = _ask(solver := _in_charge(solver, game, history), game, history, seed)
+    if not (guess or census.codes):
         return Hint(status="undecided", remaining=None)
-    solver = _in_charge(solver, game, history)
-    guess = None if census.count == 1 else _ask(solver, game, history, seed)
     few = census.count == len(census.codes) <= MAX_LISTED
     return Hint(
-        status="solved" if any(feedback.black == game.pegs for _, feedback in history) else "open",
+        status="solved" if any(is_win(game, *turn) for turn in history) else "open",
         guess=game.format_code(guess or min(census.codes)),
         solver=(solver.alias or solver.label) if guess else None,
         remaining=census.count,
         codes=tuple(map(game.format_code, sorted(census.codes))) if few else (),
     )
+
+
+def _other_words(game: Game, history: History) -> tuple[Code, ...]:
+    if game.lexicon is None or any(is_win(game, *turn) for turn in history):
+        return ()
+    return as_codes(Belief.of(game, game.lexicon.guesses, history).codes[:MAX_LISTED])
 
 
 def _in_charge(solver: Solver, game: Game, history: History) -> Solver:
@@ -142,11 +163,11 @@ def _in_charge(solver: Solver, game: Game, history: History) -> Solver:
 
 
 def _ask(solver: Solver, game: Game, history: History, seed: int) -> Code | None:
-    """The solver's guess, unless it gives up or repeats one that was played."""
+    """The solver's guess, unless it gives up or repeats one that cannot have been a lie."""
     player = solver.start(game, solver_rng(seed, Purpose.BENCHMARK, len(history)))
     for turn in history:
         player.observe(*turn)
     if (guess := player.guess()) is None:
         return None
-    guess = game.parse_code(guess)
-    return None if any(guess == played for played, _ in history) else guess
+    guess = game.parse_guess(guess)
+    return guess if game.lies or all(guess != played for played, _ in history) else None

@@ -4,7 +4,6 @@ import logging
 import re
 from collections.abc import Iterable, Sequence
 
-from evomind.advice.census import SECOND, take_census
 from evomind.advice.feedback import (
     EMPTY_HOLES,
     NOTATIONS,
@@ -17,8 +16,10 @@ from evomind.advice.turns import WrittenTurn
 from evomind.core.errors import InputError, quote
 from evomind.core.parsing import naming
 from evomind.core.wording import counted
+from evomind.games.lies import possible_misses
 from evomind.games.protocol import History
-from evomind.games.rules import Code, Feedback, Game
+from evomind.games.referee import check_hard_mode
+from evomind.games.rules import Answer, Code, Feedback, Game
 
 _NATIVE_NOTATIONS = {"black": ("bw", "xo"), "bull": ("bc", "ab", "xo"), "strike": ("sb", "xo")}
 
@@ -46,18 +47,21 @@ def interpret_turns(game: Game, turns: Sequence[WrittenTurn]) -> tuple[History, 
     spellings = {
         turn.feedback: spell_out(game, turn.feedback)
         for turn in turns
-        if isinstance(turn.feedback, str)
+        if game.counts_pegs and isinstance(turn.feedback, str)
     }
     shown = [set(each.readings) for each in spellings.values() if _shows_notation(each)]
-    history, notices = [], []
+    history, notices = list[tuple[Code, Answer]](), list[str | None]()
     for guess, feedback, place in turns:
         with naming(place):
-            if isinstance(feedback, str):
+            if feedback in spellings:
                 feedback, notice = _interpret(game, feedback, spellings[feedback], shown)
-                notices += [notice] if notice else []
-            _check_possible(game, guess, feedback)
+                notices.append(notice)
+            notices.append(_check_listed(game, guess))
+            check_hard_mode(game, history, guess)
+            if game.counts_pegs:
+                notices.append(_check_possible(game, guess, feedback))
         history.append((guess, feedback))
-    return history, list(dict.fromkeys(notices))
+    return history, list(dict.fromkeys(filter(None, notices)))
 
 
 def _shows_notation(spelling: Spelling) -> bool:
@@ -128,20 +132,28 @@ def _second_meaning(
     return None
 
 
-def _check_possible(game: Game, guess: Code, feedback: Feedback) -> None:
+def _check_listed(game: Game, guess: Code) -> str | None:
+    """A game that is played elsewhere may allow more than our list, but so would a typo."""
+    if game.lexicon is None or game.lexicon.rank(guess) >= 0 or game.lexicon.is_shipped:
+        return None
+    return f"{game.format_code(guess)} is not among the guesses of {game.name}; is it mistyped?"
+
+
+def _check_possible(game: Game, guess: Code, feedback: Feedback) -> str | None:
     if feedback.white and not game.whites:
         raise InputError(
             f"{game.name} tells no {game.words[1]}s, but the feedback has {feedback.white}; "
             f"write the number of {game.words[0]}s alone"
         )
+    if feedback == (game.pegs, 0) or (game.lexicon and sum(feedback) <= game.pegs):
+        return None
+    if feedback in possible_misses(game, guess):
+        return None
+    fault = f"no code gives {game.format_feedback(feedback)} for {game.format_code(guess)}"
     if sum(feedback) > game.pegs:
-        reason = f"there are only {game.pegs} pegs"
-    elif feedback == (game.pegs - 1, 1):
-        reason = "the last peg would have no other place to go"
-    elif take_census(game, [(guess, feedback)], SECOND).count == 0:
-        reason = "check the guess and the counts"
-    else:
-        return
-    raise InputError(
-        f"no code gives {game.format_feedback(feedback)} for {game.format_code(guess)}: {reason}"
-    )
+        raise InputError(f"{fault}: there are only {game.pegs} pegs")
+    if game.lies:
+        return f"As {fault}, that counts as a lie."
+    if feedback == (game.pegs - 1, 1):
+        raise InputError(f"{fault}: the last peg would have no other place to go")
+    raise InputError(f"{fault}: check the guess and the counts")

@@ -19,18 +19,21 @@ from evomind.core.tables import (
 from evomind.core.textfile import PathLike, read_text
 from evomind.games.rules import Game
 
-MAX_HISTORY_BYTES = 100_000
+MAX_HISTORY_BYTES = 1_000_000
 
 #: Names for each thing in a table. Where several columns fit, the earliest pattern decides.
 _NAMES = {
     "black": [r"\b(blacks?|bulls?|strikes?|reds?|exact)\b|^스트라이크$"],
     "white": [r"\b(whites?|cows?|balls?|partial)\b|^볼$"],
     "outs": [r"^(outs?|아웃)$"],
-    "feedback": [r"^(feedback|result|response|결과)s?( ?#)?$", r"^(score|answer|clue|hint)s?$"],
+    "feedback": [
+        r"^(feedback|result|response|결과)s?( ?#)?$",
+        r"^(score|answer|clue|hint|pattern|mark|colou?r)s?$",
+    ],
     "guess": [
         r"^(peg ?#?[0-9]+)$",
         r"^((my |your )?guess(es)?|추측)$",
-        r"^(my |your )?(code|combination)$",
+        r"^(my |your )?(code|combination|word)$",
         r"^(guess ?#|g)$",
     ],
 }
@@ -88,7 +91,7 @@ def _find_columns(game: Game, cells: Sequence[str]) -> Columns | None:
         return None
     columns = _with_initials(game, names, columns)
     black, white = (len(columns.get(role, ())) for role in ("black", "white"))
-    if black == 1 and (white == 1 or not (white or game.whites)):
+    if game.counts_pegs and black == 1 and (white == 1 or not (white or game.whites)):
         return {role: found for role, found in columns.items() if role != "feedback"}
     if "feedback" in columns and not black:
         return {"guess": columns["guess"], "feedback": columns["feedback"][:1]}

@@ -39,7 +39,9 @@ def _is_meant_as_feedback(
     read = _or_none(
         lambda: interpret_turns(game, [*earlier, make_turn(game, suggested, code_text)])
     )
-    if read and not re.search(r"\d", code_text):  # on two pegs, "1,0" has to stay a feedback
+    if (
+        read and game.counts_pegs and not re.search(r"\d", code_text)
+    ):  # on two pegs, "1,0" has to stay a feedback
         _, (black, white) = read[0][-1]
         raise InputError(
             f"{quote(code_text)} could be a feedback or a guess; write {black},{white} or "

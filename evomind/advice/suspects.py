@@ -2,10 +2,13 @@
 
 from dataclasses import dataclass
 
-from evomind.advice.census import SECOND, Census, take_census
+import numpy as np
+
+from evomind.advice.census import SECOND, Census
+from evomind.advice.counting import find_fitting, is_listed
 from evomind.games.protocol import History
-from evomind.games.rules import Code, Feedback, Game
-from evomind.games.scoring import feedbacks_by_outcome, score_codes
+from evomind.games.rules import Answer, Code, Game
+from evomind.games.scoring import feedbacks_by_outcome
 
 SUSPECTS_BUDGET = 10 * SECOND
 _LARGEST_SHARE = 10  # one search may take a tenth of the budget
@@ -18,8 +21,8 @@ class Suspect:
 
     turn: int  #: from 1
     guess: str
-    feedback: Feedback  #: as it was given
-    corrections: tuple[Feedback, ...]  #: each leaves a code that fits all the turns
+    feedback: Answer  #: as it was given
+    corrections: tuple[Answer, ...]  #: each leaves a code that fits all the turns
 
 
 def find_suspects(
@@ -42,13 +45,15 @@ class _Inquiry:
         self.complete = True
         self._game, self._left, self._share = game, budget, budget // _LARGEST_SHARE
 
-    def feedbacks_for(self, guess: Code, history: History) -> tuple[Feedback, ...]:
+    def feedbacks_for(self, guess: Code, history: History) -> tuple[Answer, ...]:
         """What `guess` earns against the codes that fit `history`."""
-        sample = self._take_census(history, _SAMPLE)
-        earned = {score_codes(code, guess, self._game.whites) for code in sample.codes}
-        if sample.codes and sample.count is None:  # the sample may have missed some
-            for feedback in feedbacks_by_outcome(self._game.pegs):
-                if feedback in earned or (feedback.white and not self._game.whites):
+        game = self._game
+        sample = self._take_census(history, game.size if is_listed(game) else _SAMPLE)
+        codes = np.array(sample.codes, np.uint8).reshape(-1, game.pegs)
+        earned = set(game.rule.distinct_answers(guess, codes))
+        if sample.codes and len(sample.codes) != sample.count:  # the sample may have missed some
+            for feedback in feedbacks_by_outcome(game.pegs):
+                if feedback in earned or (feedback.white and not game.whites):
                     continue
                 if self._take_census([*history, (guess, feedback)], 1).codes:
                     earned.add(feedback)
@@ -57,7 +62,7 @@ class _Inquiry:
     def _take_census(self, history: History, listed: int) -> Census:
         census = Census(None, (), 0)
         if self._left > 0:
-            census = take_census(self._game, history, min(self._left, self._share), listed=listed)
+            census = find_fitting(self._game, history, min(self._left, self._share), listed=listed)
         self._left -= census.work
         self.complete &= bool(census.codes) or census.count == 0
         return census

@@ -7,12 +7,13 @@ from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
 from evomind.advice.feedback import is_feedback
+from evomind.advice.marks import example, read_answer
 from evomind.core.errors import InputError, quote, whole_number
 from evomind.core.parsing import naming
 from evomind.games.referee import Turn
-from evomind.games.rules import Code, Feedback, Game
+from evomind.games.rules import Answer, Code, Feedback, Game
 
-MAX_TURNS = 200
+MAX_TURNS = 1_000
 MAX_TURN_TEXT = 1_000
 
 #: `"1122=1,0"`, `("1122", "1b")`, `("1122", (1, 0))`, `("1122", 1, 0)` or a recorded turn.
@@ -35,7 +36,7 @@ class WrittenTurn(NamedTuple):
     """A turn whose feedback may still be text, since its meaning can depend on the other turns."""
 
     guess: Code
-    feedback: str | Feedback
+    feedback: Answer
     place: str = ""  #: for messages, such as "turn 2" or "game.csv, line 3"
 
 
@@ -56,7 +57,7 @@ def parse_turns(
 def check_turn_count(count: int) -> None:
     """Refuse a game of more than `MAX_TURNS` turns."""
     if count > MAX_TURNS:
-        raise InputError(f"more turns are given than the limit of {MAX_TURNS}")
+        raise InputError(f"more turns are given than the limit of {MAX_TURNS:,}")
 
 
 def parse_turn(game: Game, turn: TurnLike) -> WrittenTurn:
@@ -65,7 +66,9 @@ def parse_turn(game: Game, turn: TurnLike) -> WrittenTurn:
         case str():
             return make_turn(game, *split_turn(game, turn))
         case Turn():
-            return make_turn(game, turn.guess, (turn.black, turn.white))
+            return make_turn(
+                game, turn.guess, (turn.black, turn.white) if game.counts_pegs else turn.feedback
+            )
         case (guess, feedback):
             return make_turn(game, guess, feedback)
         case (guess, black, white):
@@ -76,6 +79,8 @@ def parse_turn(game: Game, turn: TurnLike) -> WrittenTurn:
 def make_turn(game: Game, guess: str | Iterable[int], feedback: object) -> WrittenTurn:
     """A turn from its two halves. The feedback is text, two counts, or without whites one count."""
     code = game.parse_code(guess)
+    if not game.counts_pegs:
+        return WrittenTurn(code, read_answer(game, feedback))
     match feedback:
         case str() if is_feedback(game, feedback):
             return WrittenTurn(code, feedback)
@@ -94,8 +99,8 @@ def _how_to_write(game: Game) -> str:
     black, white = game.words
     if not game.whites:
         return f"write the number of {black}s, such as 2"
-    example = "1A2B" if black == "bull" else f"1{black[0]}2{white[0]}".upper()
-    return f"write {black}s and then {white}s, such as 1,2 or {example}, or none"
+    typed = "1A2B" if black == "bull" else f"1{black[0]}2{white[0]}".upper()
+    return f"write {black}s and then {white}s, such as 1,2 or {typed}, or none"
 
 
 def split_turn(game: Game, text: str) -> tuple[Code, str]:
@@ -124,8 +129,11 @@ def _cuts(game: Game, line: str) -> Iterable[tuple[str, str]]:
         return
     ends = [field.end() for field in _FIELD.finditer(line)]
     for end in ends[:1] + ends[game.pegs - 1 : game.pegs]:
-        rest = re.sub(r"""^["')\]]?[\s,;:|/]*(-\s+(?=\S))?""", "", line[end:])
-        short_of_a_field = game.whites and rest == "0" and end != ends[0]  # as in "1 2 3 1 0"
+        rest = re.sub(r"""^["')\]]?[\s,;:|/]*""", "", line[end:])
+        if game.counts_pegs or not is_feedback(game, rest):  # a dash may be a mark
+            rest = re.sub(r"^-\s+(?=\S)", "", rest)
+        # As in "1 2 3 1 0".
+        short_of_a_field = game.counts_pegs and game.whites and rest == "0" and end != ends[0]
         if not (short_of_a_field or _ARROW.match(rest)):
             yield line[:end], rest
 
@@ -140,6 +148,8 @@ def code_or_none(game: Game, text: str) -> Code | None:
 
 def _explain(game: Game, line: str) -> InputError:
     """Why a line is no turn: its guess is bad, or its feedback is missing."""
+    if not game.counts_pegs and is_feedback(game, line):
+        return InputError(f"{quote(line)} has no guess; write GUESS={line}")
     head = _ARROW.split(line, maxsplit=1)[0].strip()
     fields = _FIELD.findall(head)
     if head == line and fields and code_or_none(game, head) is None:
@@ -148,5 +158,5 @@ def _explain(game: Game, line: str) -> InputError:
         game.parse_code(head)
     except InputError as error:
         return error
-    example = f"{head}={'1,0' if game.whites else '1'}"
-    return InputError(f"{quote(line)} has no feedback; write GUESS=FEEDBACK, such as {example}")
+    turn = f"{head}={example(game)}"
+    return InputError(f"{quote(line)} has no feedback; write GUESS=FEEDBACK, such as {turn}")

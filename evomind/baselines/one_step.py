@@ -6,6 +6,7 @@ from typing import Any, ClassVar
 import numpy as np
 from pydantic import Field
 
+from evomind.baselines.any_rule import cheapest_guesses, check_pairs
 from evomind.baselines.board import Board, Pool, check_size, listed
 from evomind.baselines.choice import best_guesses, tied_guesses
 from evomind.baselines.partitions import Rule, make_scorer
@@ -13,7 +14,7 @@ from evomind.baselines.tree import Decisions, Positions, TreeSolver
 from evomind.core.arrays import Integers
 from evomind.core.progress import Progress
 from evomind.games.protocol import History, Player, Solver, parse_opener
-from evomind.games.rules import Code, Feedback, Game
+from evomind.games.rules import Answer, Code, Game
 
 MAX_ONE_STEP_CODES = 2**20
 MAX_RANDOM_KNUTH_CODES = 2**17  # it needs every tie, so symmetry spares it nothing
@@ -28,6 +29,8 @@ class _OneStepSettings(Solver):
 
     def check(self, game: Game) -> None:
         check_size(self.name, game, self.max_codes)
+        if not game.is_plain:
+            check_pairs(self.name, game)
         if self.opener is not None:
             parse_opener(game, self.opener)
 
@@ -41,6 +44,12 @@ class _OneStep(_OneStepSettings, TreeSolver):
 
     def board(self, game: Game) -> Board:
         return listed(game, "lex")
+
+    def choose(self, board: Board, possible: Integers, history: History) -> tuple[int, int]:
+        if board.game.is_plain or (self.opener is not None and not history):
+            return super().choose(board, possible, history)
+        ties, scorings = cheapest_guesses(board, self.rule, history, self.pool == "all")
+        return int(ties[0]), scorings
 
     def decide(
         self, board: Board, positions: Positions, jobs: int, progress: Progress | None
@@ -93,7 +102,7 @@ class KnuthRandom(_OneStepSettings):
 class _RandomKnuthPlayer(Player):
     def __init__(self, solver: KnuthRandom, game: Game, rng: np.random.Generator) -> None:
         self._solver, self._game, self._rng = solver, game, rng
-        self._history: list[tuple[Code, Feedback]] = []
+        self._history: list[tuple[Code, Answer]] = []
 
     def guess(self) -> Code | None:
         if self._solver.opener is not None and not self._history:
@@ -106,12 +115,14 @@ class _RandomKnuthPlayer(Player):
             return None
         return listed(self._game, "lex").code(ties[self._rng.integers(len(ties))])
 
-    def observe(self, guess: Code, feedback: Feedback) -> None:
+    def observe(self, guess: Code, feedback: Answer) -> None:
         self._history.append((tuple(guess), feedback))
 
 
 def _ties(game: Game, pool: Pool, history: History) -> tuple[Integers, int]:
     board = listed(game, "lex")
+    if not game.is_plain:
+        return cheapest_guesses(board, Rule.LARGEST, history, pool == "all")
     return tied_guesses(make_scorer(board, Rule.LARGEST), board.possible(history), pool == "all")
 
 

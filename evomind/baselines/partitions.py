@@ -68,7 +68,7 @@ def make_scorer(board: Board, rule: Rule) -> Scorer:
         rows[game.pegs + color] = amounts if game.whites else game.pegs
     blocks = rows.reshape(len(rows), -1, LANES).transpose(1, 0, 2).copy()
     keys, weight = _feedback_keys(game)
-    costs = _size_costs(rule, size)
+    costs = size_costs(rule, size)
     return Scorer(board.codes, blocks, keys, weight, int(rule), costs, game.repeats)
 
 
@@ -83,7 +83,9 @@ def _feedback_keys(game: Game) -> tuple[Bytes, int]:
     return keys[:, weight].astype(np.uint8), weight
 
 
-def _size_costs(rule: Rule, largest: int) -> Integers:
+@functools.lru_cache(maxsize=32)
+def size_costs(rule: Rule, largest: int) -> Integers:
+    """What a class of each size adds to the cost."""
     sizes = np.arange(largest + 1)
     if rule == Rule.ENTROPY:
         return sizes * _integer_logs(largest)

@@ -19,7 +19,7 @@ from evomind.baselines.strategy import Step, Strategy, is_legal, strategy_board
 from evomind.core.errors import InputError
 from evomind.core.textfile import read_text
 from evomind.games.protocol import Player, Solver
-from evomind.games.rules import Code, Feedback, Game
+from evomind.games.rules import Answer, Code, Game
 
 #: The boards whose shipped strategy is proven optimal, and those where a search of limited width
 #: found it. A board that tells blacks only has another name, and so is in neither.
@@ -52,14 +52,14 @@ class Optimal(Solver):
             check_reach(game, "use the solver entropy or ga, or run `evomind optimal --width 8`")
 
     def start(self, game: Game, rng: np.random.Generator) -> Player:
-        return _StrategyPlayer(game, _optimal_root(self, game.board), rng)
+        return _StrategyPlayer(game, _optimal_root(self, game), rng)
 
 
 @functools.lru_cache(maxsize=8)
-def _optimal_root(solver: Optimal, board: str) -> Step:
-    solver.check(game := Game.parse(board))
-    if board in PROVEN_BOARDS:
-        return parse_strategy(_shipped_text(board, solver.criterion)).root
+def _optimal_root(solver: Optimal, game: Game) -> Step:
+    solver.check(game)
+    if game.board in PROVEN_BOARDS:
+        return parse_strategy(_shipped_text(game.board, solver.criterion)).root
     return solve_board(Goal(game, solver.criterion)).strategy.root
 
 
@@ -134,12 +134,14 @@ class StrategyFile(Solver):
         return _StrategyPlayer(game, self._root(game), rng)
 
     def _root(self, game: Game) -> Step:
+        named = None if game.is_plain else game
         try:
             status = Path(self.file).expanduser().stat()
         except (OSError, ValueError, RuntimeError):
-            strategy = read_strategy(self.file)  # which says what is wrong
+            strategy = read_strategy(self.file, game=named)  # which says what is wrong
         else:
-            strategy = _read_once(self.file, status.st_ino, status.st_size, status.st_mtime_ns)
+            version = status.st_ino, status.st_size, status.st_mtime_ns
+            strategy = _read_once(self.file, named, version)
         if _rules(strategy.game) != _rules(game):
             raise InputError(
                 f"{self.file} is a strategy for {strategy.game.board}, not {game.name}; "
@@ -154,8 +156,8 @@ def _rules(game: Game) -> str:
 
 
 @functools.lru_cache(maxsize=4)
-def _read_once(file: str, *version: int) -> Strategy:
-    return read_strategy(file)
+def _read_once(file: str, game: Game | None, version: object) -> Strategy:
+    return read_strategy(file, game=game)
 
 
 class _StrategyPlayer(Player):
@@ -175,12 +177,12 @@ class _StrategyPlayer(Player):
             return None
         return self._step.guess
 
-    def observe(self, guess: Code, feedback: Feedback) -> None:
+    def observe(self, guess: Code, feedback: Answer) -> None:
         self._stand_in.observe(guess, feedback)
         if not self._on_tree:
             return
         if self._step is None or tuple(guess) != self._step.guess:
             self._on_tree = False
             _log.info("The game has left the strategy, so the solver entropy chooses from here.")
-        elif feedback.black < self._game.pegs:
+        else:
             self._step = self._step.replies.get(feedback)

@@ -10,7 +10,8 @@ import numpy as np
 from evomind.baselines.board import Board, listed
 from evomind.core.arrays import Genes, Integers
 from evomind.core.errors import InputError
-from evomind.games.rules import Code, Feedback, Game
+from evomind.games.feedback.wordle import uses_hints
+from evomind.games.rules import Answer, Code, Feedback, Game
 from evomind.games.scoring import feedbacks_by_outcome, outcomes_against
 
 MAX_STRATEGY_CODES = 2**20
@@ -24,7 +25,7 @@ class Step:
     """A guess, and what follows each feedback other than the win."""
 
     guess: Code
-    replies: Mapping[Feedback, "Step"]
+    replies: Mapping[Answer, "Step"]
 
 
 @dataclass(frozen=True)
@@ -66,6 +67,8 @@ class Verification:
 
 def strategy_board(game: Game) -> Board:
     """The board of a strategy, unless it is too large to play out."""
+    if game.lies:
+        raise InputError(f"a whole strategy needs a game without lies, not {game.name}")
     if game.size > MAX_STRATEGY_CODES:
         raise InputError(
             f"{game.name} has {game.size:,} codes; strategies go up to {MAX_STRATEGY_CODES:,}"
@@ -73,33 +76,51 @@ def strategy_board(game: Game) -> Board:
     return listed(game, "lex")
 
 
-def partition(board: Board, possible: Integers, guess: Code) -> Iterator[tuple[Feedback, Integers]]:
-    """The classes into which `guess` splits the possible codes, by blacks and then whites."""
-    game, bitsets = board.game, board.bitsets.take(possible, axis=1)
-    outcomes = outcomes_against(guess, bitsets, game.colors, game.whites)
-    feedbacks = _feedbacks(game.pegs)
-    for outcome in sorted(set(outcomes.tolist()), key=feedbacks.__getitem__):
-        yield feedbacks[outcome], possible[outcomes == outcome]
+def partition(board: Board, possible: Integers, guess: Code) -> Iterator[tuple[Answer, Integers]]:
+    """The classes into which `guess` splits some codes, by answer and with the win last."""
+    game = board.game
+    if game.is_plain:
+        bitsets = board.bitsets.take(possible, axis=1)
+        outcomes = outcomes_against(guess, bitsets, game.colors, game.whites)
+        feedbacks = _feedbacks(game.pegs)
+        for outcome in sorted(set(outcomes.tolist()), key=feedbacks.__getitem__):
+            yield feedbacks[outcome], possible[outcomes == outcome]
+        return
+    classes = game.rule.classes(np.array([guess], np.uint8), board.codes[possible])[0]
+    parts = [possible[classes == number] for number in np.unique(classes)]
+    answered = [(game.rule.score(board.code(part[0]), guess), part) for part in parts]
+    yield from sorted(answered, key=lambda pair: (is_win(board, pair[1], guess), pair[0]))
 
 
-def is_legal(game: Game, code: Code) -> bool:
-    """Whether a code of the right length may be played; one from a file need not be."""
+def is_win(board: Board, part: Integers, guess: Code) -> bool:
+    """Whether a class holds the guess itself."""
+    return len(part) == 1 and guess == board.code(part[0])
+
+
+def is_legal(game: Game, code: Code, last: tuple[Code, Answer] | None = None) -> bool:
+    """Whether a code of the right length may be played after a turn; one from a file need not."""
+    if game.hard and last and not uses_hints(np.array([code]), *last)[0]:
+        return False  # a legal turn shows all the hints before it again
+    if game.lexicon:
+        return game.lexicon.rank(code) >= 0
     return max(code) < game.colors and (game.repeats or len(set(code)) == game.pegs)
 
 
 def branches(
     board: Board, step: Step, possible: Integers
-) -> Iterator[tuple[Feedback, Step | None, Integers]]:
+) -> Iterator[tuple[Answer, Step | None, Integers]]:
     """Each feedback that `step` can get and answers, the step after it (None: a win), its codes."""
     game = board.game
-    if len(possible) == 1 and step.guess == board.code(possible[0]):
+    if is_win(board, possible, step.guess):
         yield Feedback(game.pegs, 0), None, possible
     elif is_legal(game, step.guess):
-        for feedback, part in partition(board, possible, step.guess):
-            if feedback.black == game.pegs:
-                yield feedback, None, part
-            elif feedback in step.replies:
-                yield feedback, step.replies[feedback], part
+        for answer, part in partition(board, possible, step.guess):
+            if is_win(board, part, step.guess):
+                yield answer, None, part
+            elif (reply := step.replies.get(answer)) and (
+                not game.hard or is_legal(game, reply.guess, (step.guess, answer))
+            ):
+                yield answer, reply, part
 
 
 def grow_strategy(game: Game, choose: Callable[[Integers, int], Code]) -> Strategy:
@@ -108,16 +129,16 @@ def grow_strategy(game: Game, choose: Callable[[Integers, int], Code]) -> Strate
 
     def grow(possible: Integers, turn: int) -> Step:
         guess = choose(possible, turn)
-        if len(possible) == 1 and guess == board.code(possible[0]):
+        if is_win(board, possible, guess):
             return Step(guess, {})
         replies = {
             feedback: grow(part, turn + 1)
             for feedback, part in partition(board, possible, guess)
-            if feedback.black < game.pegs
+            if not is_win(board, part, guess)
         }
         return Step(guess, replies)
 
-    return Strategy(game, grow(np.arange(game.size), 0))
+    return Strategy(game, grow(board.secrets, 0))
 
 
 def repeat_patterns(codes: Genes) -> tuple[list[str], Integers]:
@@ -138,8 +159,8 @@ def repeat_patterns(codes: Genes) -> tuple[list[str], Integers]:
 def check_strategy(strategy: Strategy) -> Verification:
     """Play every secret."""
     game, board = strategy.game, strategy_board(strategy.game)
-    guesses = np.zeros(game.size, np.int64)
-    pending = [(strategy.root, np.arange(game.size), 1)]
+    guesses = np.zeros(len(board.codes), np.int64)
+    pending = [(strategy.root, board.secrets, 1)]
     while pending:
         step, possible, turn = pending.pop()
         for _, reply, part in branches(board, step, possible):
@@ -149,7 +170,7 @@ def check_strategy(strategy: Strategy) -> Verification:
                 pending.append((reply, part, turn + 1))
     solved, total = int(np.count_nonzero(guesses)), int(guesses.sum())
     classes = _classes(board.codes[guesses > 0], guesses[guesses > 0])
-    lost = None if solved == game.size else int(guesses.argmin())
+    lost = None if solved == game.size else int(board.secrets[guesses[board.secrets].argmin()])
     return Verification(
         game=game,
         valid=lost is None,
@@ -179,9 +200,10 @@ def _classes(secrets: Genes, guesses: Integers) -> tuple[PatternClass, ...]:
 def _dead_end(strategy: Strategy, board: Board, secret: int) -> str:
     game, turns = strategy.game, []
     step: Step | None = strategy.root
-    while step is not None and is_legal(game, step.guess):
+    last = None
+    while step is not None and is_legal(game, step.guess, last):
         [(feedback, _)] = partition(board, np.array([secret]), step.guess)
         turns.append(f"{game.format_code(step.guess)} ({game.format_feedback(feedback)})")
-        step = step.replies.get(feedback)
+        last, step = (step.guess, feedback), step.replies.get(feedback)
     gap = "no guess" if step is None else f"a guess that {game.name} does not allow"
     return f"{gap} follows {', '.join(turns) or 'the start'}"

@@ -10,7 +10,7 @@ from evomind.baselines.tree import Decisions, Positions, TreeSolver
 from evomind.core.arrays import Integers
 from evomind.core.progress import Progress
 from evomind.games.protocol import Player, Solver, parse_opener
-from evomind.games.rules import Code, Feedback, Game
+from evomind.games.rules import Answer, Code, Game
 
 MAX_SWASZEK_CODES = 10_000_000
 
@@ -34,6 +34,8 @@ class _SwaszekSettings(Solver):
         """The opener: by default two colors on half the pegs each, or else the first code."""
         if self.opener is not None:
             return parse_opener(game, self.opener)
+        if game.lexicon:
+            return (board := self.board(game)).code(board.secrets[0])
         halves = (0,) * (game.pegs - game.pegs // 2) + (1,) * (game.pegs // 2)
         if max(halves) < game.colors and (game.repeats or game.pegs <= 2):
             return halves
@@ -86,6 +88,7 @@ class _RandomPlayer(Player):
     def __init__(self, board: Board, opener: Code, rng: np.random.Generator) -> None:
         self._board, self._opener, self._rng = board, opener, rng
         self._possible: Integers | None = None
+        self._history: list[tuple[Code, Answer]] = []
 
     def guess(self) -> Code | None:
         if self._possible is None:
@@ -94,5 +97,9 @@ class _RandomPlayer(Player):
             return None
         return self._board.code(self._possible[self._rng.integers(len(self._possible))])
 
-    def observe(self, guess: Code, feedback: Feedback) -> None:
-        self._possible = self._board.narrow(self._possible, guess, feedback)
+    def observe(self, guess: Code, feedback: Answer) -> None:
+        self._history.append((tuple(guess), feedback))
+        if self._board.game.is_plain:
+            self._possible = self._board.narrow(self._possible, guess, feedback)
+        else:
+            self._possible = self._board.possible(self._history)

@@ -12,7 +12,7 @@ from evomind.core.arrays import Floats, Genes, Integers, Words
 from evomind.core.jit import kernel, work_clock
 from evomind.core.progress import Progress
 from evomind.games.protocol import History, Player, Solver
-from evomind.games.rules import Code, Feedback, Game
+from evomind.games.rules import Answer, Code, Game
 from evomind.games.scoring import MAX_OUTCOMES, outcomes_into
 
 MAX_REMEMBERED_DECISIONS = 100_000
@@ -35,6 +35,8 @@ class Positions(NamedTuple):
 
     def after(self, board: Board, guesses: Integers) -> "Positions":
         """With one more guess noted in each position. Its feedback is not applied."""
+        if not board.game.is_plain:
+            return self._replace(last_guesses=guesses)
         codes = board.codes[guesses].astype(np.int64)
         parted = (codes[:, :-1] != codes[:, 1:]) @ (1 << np.arange(board.game.pegs - 1))
         return self._replace(
@@ -84,6 +86,14 @@ class TreeSolver(Solver):
     ) -> Decisions:
         """The guess in each of some positions, all of the same turn."""
 
+    def choose(self, board: Board, possible: Integers, history: History) -> tuple[int, int]:
+        """The rank of the guess after some turns, and the scorings spent."""
+        position = Positions.opening(possible)
+        for guess, _ in history:
+            position = position.after(board, board.ranks([guess]))
+        decision = self.decide(board, position, 1, None)
+        return int(decision.guesses[0]), int(decision.scorings[0])
+
     @property
     def deterministic(self) -> bool:
         return True
@@ -93,7 +103,7 @@ class TreeSolver(Solver):
         return _TreePlayer(self, game)
 
     def tree(self, game: Game) -> "DecisionTree":
-        """An empty tree, which plays many secrets far faster than one player each."""
+        """An empty tree for a plain game. It plays many secrets far faster than one player each."""
         self.check(game)
         return DecisionTree(self, game)
 
@@ -101,28 +111,24 @@ class TreeSolver(Solver):
 class _TreePlayer(Player):
     def __init__(self, solver: TreeSolver, game: Game) -> None:
         self._solver, self._game = solver, game
-        self._history: list[tuple[Code, Feedback]] = []
+        self._history: list[tuple[Code, Answer]] = []
 
     def guess(self) -> Code | None:
         guess, scorings = _decide_after(self._solver, self._game, tuple(self._history))
         self.choice_scorings += scorings
         return guess
 
-    def observe(self, guess: Code, feedback: Feedback) -> None:
+    def observe(self, guess: Code, feedback: Answer) -> None:
         self._history.append((tuple(guess), feedback))
 
 
 @functools.lru_cache(maxsize=MAX_REMEMBERED_DECISIONS)
 def _decide_after(solver: TreeSolver, game: Game, history: History) -> tuple[Code | None, int]:
     board = solver.board(game)
-    ranks = board.possible(history)
-    if not len(ranks):
+    if not len(possible := board.possible(history)):
         return None, 0
-    position = Positions.opening(ranks)
-    for guess, _ in history:
-        position = position.after(board, board.ranks([guess]))
-    decision = solver.decide(board, position, 1, None)
-    return board.code(decision.guesses[0]), int(decision.scorings[0])
+    rank, scorings = solver.choose(board, possible, history)
+    return board.code(rank), scorings
 
 
 class DecisionTree:

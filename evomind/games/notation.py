@@ -1,20 +1,38 @@
-"""Symbols for colors, and codes as people write them."""
+"""Codes and feedback, the symbols for colors, and codes as people write them."""
 
 import re
 import string
 import unicodedata
 from collections.abc import Iterable, Sequence
+from typing import Any, NamedTuple
 
 from evomind.core.errors import InputError, quote
 
+MAX_PEGS = 128
+MAX_COLORS = 64
+#: The largest board whose outcomes fit a byte, and that the kernels on bitsets and lanes take.
+PACKED_PEGS, PACKED_COLORS = 16, 26
 MAX_SYMBOL_LENGTH = 32
+MASTERMIND_WORDS = ("black", "white")
 _SEPARATORS = re.compile(r"""[\s,;:/|_.'"()\[\]-]+""")
+
+#: A code: one color per peg, counted from 0.
+Code = tuple[int, ...]
+#: Feedback under any rule: a `Feedback`, Wordle's marks, or a user's number or tuple of numbers.
+Answer = Any
+
+
+class Feedback(NamedTuple):
+    """Pegs of the right color in the right place, and of the right color in a wrong place."""
+
+    black: int
+    white: int
 
 
 def default_symbols(colors: int) -> tuple[str, ...]:
-    """1 to 9 while they suffice, 0 to 9 for ten colors, and letters above."""
-    if colors <= 9:
-        return tuple(string.digits[1 : colors + 1])
+    """0 to 9 for ten colors, letters for 11 to 26, and otherwise numbers from 1."""
+    if not 10 <= colors <= len(string.ascii_uppercase):
+        return tuple(map(str, range(1, colors + 1)))
     return tuple(string.digits if colors == 10 else string.ascii_uppercase[:colors])
 
 
@@ -54,11 +72,14 @@ def parse_colors(text: str, symbols: Sequence[str]) -> tuple[int, ...]:
     """
     colors = {symbol.casefold(): color for color, symbol in enumerate(symbols)}
     spelled: list[int] = []
+    are_numbers = max(map(len, symbols)) > 1 and all(map(str.isdecimal, symbols))
     for word in _split(text):
-        if (color := _find_color(word, colors)) is not None:
-            spelled.append(color)
-            continue
-        run = _read_names(word, colors) or [_find_color(letter, colors) for letter in word]
+        if are_numbers:  # which cannot be shortened or run together
+            run = [colors.get(word, colors.get(word.lstrip("0")))]
+        elif (color := _find_color(word, colors)) is not None:
+            run = [color]
+        else:
+            run = _read_names(word, colors) or [_find_color(letter, colors) for letter in word]
         if None in run:
             culprit = word[run.index(None)] if max(map(len, symbols)) == 1 else word
             raise InputError(

@@ -14,10 +14,10 @@ from evomind.core.fingerprint import fingerprint
 from evomind.core.import_paths import describe_function, why_unimportable
 from evomind.core.parsing import naming
 from evomind.core.settings import Key, Named, format_settings
-from evomind.games.rules import Code, Feedback, Game
+from evomind.games.rules import Answer, Code, Game
 
 #: The turns of a game so far.
-History = Sequence[tuple[Code, Feedback]]
+History = Sequence[tuple[Code, Answer]]
 
 _ALIAS = re.compile(r"[^=:,\x00-\x1f]{1,80}")
 
@@ -54,8 +54,8 @@ class Player(ABC):
         """The next guess, or None to give up because no consistent code was found."""
 
     @abstractmethod
-    def observe(self, guess: Code, feedback: Feedback) -> None:
-        """Take in the feedback on a guess, which need not be this player's own."""
+    def observe(self, guess: Code, feedback: Answer) -> None:
+        """Take in the feedback on a guess that did not win. It need not be this player's own."""
 
 
 class Solver(Named):
@@ -167,7 +167,14 @@ class Solver(Named):
         return type(self).__module__.startswith("evomind.")
 
 
+def check_evolvable(solver: Solver, game: Game) -> None:
+    """Refuse an evolutionary solver in a game that its kernels do not take."""
+    modules = (base.__module__ for base in type(solver).__mro__)
+    if not game.is_plain and any(name.startswith("evomind.codebreaker") for name in modules):
+        raise InputError(f"{solver.label} cannot play {game.name}; use entropy or swaszek")
+
+
 def parse_opener(game: Game, opener: str) -> Code:
     """A solver's `opener` setting as a code of `game`."""
     with naming("opener"):
-        return game.parse_code(opener)
+        return game.parse_guess(opener)

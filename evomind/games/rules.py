@@ -1,56 +1,60 @@
-"""A game's board, its codes and its feedback."""
+"""A game: a rule, and a set of codes."""
 
+import copy
 import math
 import numbers
-import re
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
-from typing import Any, NamedTuple
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any
 
-from evomind.core.errors import InputError, quote, unknown, whole_number
-from evomind.games.notation import MAX_SYMBOL_LENGTH, default_symbols, parse_colors, parse_symbols
+from evomind.core.errors import InputError, quote, whole_number
+from evomind.games.names import NAMED_BOARDS, read_name
+from evomind.games.notation import (
+    MASTERMIND_WORDS,
+    MAX_COLORS,
+    MAX_PEGS,
+    MAX_SYMBOL_LENGTH,
+    PACKED_COLORS,
+    PACKED_PEGS,
+    Answer,
+    Code,
+    Feedback,
+    default_symbols,
+    parse_colors,
+    parse_symbols,
+)
 
-MAX_PEGS = 16
-MAX_COLORS = 26
+if TYPE_CHECKING:  # imported where they are used, since `--help` loads this module
+    from evomind.games.feedback.rule import Rule
+    from evomind.games.lexicon import Lexicon
+    from evomind.games.words import WordSource
+
+__all__ = ["Answer", "Code", "Feedback", "Game", "as_game"]
+
+MAX_LIES = 10
 _MAX_CODE_TEXT = 2 * MAX_PEGS * MAX_SYMBOL_LENGTH
-
-#: A code: one color per peg, counted from 0.
-Code = tuple[int, ...]
-
-_MASTERMIND_WORDS = ("black", "white")
-_NAMED_GAMES = {
-    "classic": (4, 6, True, _MASTERMIND_WORDS),
-    "deluxe": (5, 8, True, _MASTERMIND_WORDS),
-    "bulls-and-cows": (4, 10, False, ("bull", "cow")),
-    "baseball": (5, 10, False, ("strike", "ball")),
-}
-_BOARD = re.compile(r"([0-9]{1,9})-?[x*\u00d7]-?([0-9]{1,9})(-?no-?repeats?)?")
-_BLACKS_ONLY = re.compile(r"-?((only-?)?blacks?(-?pegs?)?(-?only)?|no-?whites?)(?=$|-?no)")
-_NAME_FORMS = ("PEGSxCOLORS", "PEGSxCOLORS-norepeat", "PEGSxCOLORS-blacks")
-
-
-class Feedback(NamedTuple):
-    """Pegs of the right color in the right place, and of the right color in a wrong place."""
-
-    black: int
-    white: int
+_WORD_RULES = ("wordle", "blacks")
 
 
 @dataclass(frozen=True, init=False)
 class Game:
-    """A board, the symbols for its colors, and its words for a black and a white.
+    """The codes of a board, the rule that scores a guess, and the symbols for the colors.
 
     Args:
-        pegs: The length of a code, from 1 to 16.
-        colors: How many colors there are, from 1 to 26.
+        pegs: The length of a code, from 1 to 128.
+        colors: How many colors there are, from 1 to 64.
         repeats: Whether a code may hold a color more than once.
         symbols: A name for each color, such as `"ABCDEF"` or `"red,green,blue"`.
         words: What a black and a white are called.
         whites: Whether feedback tells the whites. If not, `white` is always 0.
+        rule: In place of blacks and whites, a function `rule(secret, guess)` that gives a number
+            or a tuple of numbers. It gets tuples of colors from 0, or arrays if it is compiled.
+        lies: How many false answers the referee may give in a game.
+        leading_zero: Whether a code may start with the symbol 0.
 
     Example:
-        >>> evomind.Game(8, 6, whites=False).name
-        '8x6-blacks'
+        >>> evomind.Game(8, 6, whites=False, lies=2).name
+        '8x6-blacks-2lies'
     """
 
     pegs: int
@@ -58,7 +62,21 @@ class Game:
     repeats: bool
     symbols: tuple[str, ...]
     words: tuple[str, str]
-    whites: bool = True
+    whites: bool
+    lies: int
+    rule: "Rule" = field(repr=False)
+    #: The codes, unless they are the whole board.
+    lexicon: "Lexicon | None" = field(repr=False)
+    #: Whether a guess must use all the hints so far.
+    hard: bool = field(repr=False)
+    #: The name of the rules alone, such as `4x10-norepeat` or `8x6-blacks`.
+    board: str = field(repr=False, compare=False)
+    #: The name that `parse` reads, such as `4x6` or `bulls-and-cows`.
+    name: str = field(repr=False, compare=False)
+    #: Whether the feedback is blacks and whites.
+    counts_pegs: bool = field(repr=False, compare=False)
+    #: Whether it is Mastermind on a whole board that the kernels on bitsets and lanes take.
+    packed: bool = field(repr=False, compare=False)
 
     def __init__(
         self,
@@ -67,36 +85,99 @@ class Game:
         *,
         repeats: bool = True,
         symbols: str | Sequence[str] | None = None,
-        words: tuple[str, str] = _MASTERMIND_WORDS,
+        words: tuple[str, str] = MASTERMIND_WORDS,
         whites: bool = True,
+        rule: Callable[..., Any] | None = None,
+        lies: int = 0,
+        leading_zero: bool = True,
     ) -> None:
         pegs = whole_number("pegs", pegs, 1, MAX_PEGS)
         colors = whole_number("colors", colors, 1, MAX_COLORS)
-        for rule, value in (("repeats", repeats), ("whites", whites)):
-            if value not in (True, False):
-                raise InputError(f"{rule} must be True or False, not {quote(value)}")
+        _check_flags(repeats=repeats, whites=whites, leading_zero=leading_zero)
         if not repeats and pegs > colors:
             raise InputError(
                 f"{pegs} pegs without repeats need at least {pegs} colors, not {colors}"
             )
         names = default_symbols(colors) if symbols is None else parse_symbols(symbols, colors)
-        vars(self).update(  # the dataclass is frozen
-            pegs=pegs,
-            colors=colors,
-            repeats=bool(repeats),
-            symbols=names,
-            words=tuple(words),
-            whites=bool(whites),
-        )
+        if not leading_zero and (names[0] != "0" or colors == 1):
+            raise InputError("only a game whose first symbol is 0 can rule out a leading zero")
+        if rule is not None and not (whites and tuple(words) == MASTERMIND_WORDS):
+            raise InputError("a rule takes the place of blacks and whites; drop whites and words")
+        lexicon = None
+        if not leading_zero or (rule is not None and lies):  # a lie is another code's answer
+            from evomind.games.lexicon import Lexicon
+
+            lexicon = Lexicon.of_board(pegs, colors, repeats, least_first=not leading_zero)
+        self._set(pegs=pegs, colors=colors, repeats=bool(repeats), symbols=names, hard=False)
+        self._set(words=tuple(words), whites=bool(whites), lexicon=lexicon)
+        board = f"{pegs}x{colors}{'' if repeats else '-norepeat'}"
+        titles = {
+            rules: name for name, rules in NAMED_BOARDS.items() if MASTERMIND_WORDS not in rules
+        }
+        title = titles.get((pegs, colors, self.repeats, self.words), board)
+        variant = "-blacks" * (not whites) + "-no-leading-zero" * (not leading_zero)
+        self._set_rule(rule, lies, board + variant, title + variant)
 
     @classmethod
-    def parse(cls, name: str, symbols: str | Sequence[str] | None = None) -> "Game":
+    def of_words(
+        cls,
+        answers: "WordSource | None" = None,
+        allowed: "WordSource | None" = None,
+        rule: Callable[..., Any] | str = "wordle",
+        *,
+        hard: bool = False,
+        lies: int = 0,
+    ) -> "Game":
+        """A game on a list of words.
+
+        Args:
+            answers: The words that can be the secret, or a file of them. By default, our own
+                five-letter words.
+            allowed: Further words that may be guessed.
+            rule: `wordle`; `blacks`, which tells how many letters are in place; or a function as
+                for `Game`, whose codes number the letters from A = 0.
+            hard: Whether Wordle is played in hard mode.
+            lies: How many false answers the referee may give in a game.
+
+        Returns:
+            The game.
+
+        Example:
+            >>> game = Game.of_words(["crane", "caner", "react"], ["salet"])
+            >>> game.format_feedback(evomind.score(game, "crane", "react"))
+            'yygy.'
+        """
+        from evomind.games.lexicon import read_lexicon
+
+        _check_flags(hard=hard)
+        if hard and (rule != "wordle" or lies):
+            raise InputError("hard mode needs Wordle's rule, and no lies")
+        if not callable(rule) and rule not in _WORD_RULES:
+            raise InputError(f"a rule is 'wordle', 'blacks' or a function, not {quote(rule)}")
+        lexicon, letters = read_lexicon(answers, allowed)
+        game = cls(lexicon.guesses.shape[1], len(letters), symbols=letters, whites=rule != "blacks")
+        game._set(lexicon=lexicon, hard=bool(hard))
+        name = {"wordle": "wordle" + "-hard" * hard, "blacks": "fallout"}.get(str(rule), "words")
+        game._set_rule(None if rule == "blacks" else rule, lies, name, name)
+        return game
+
+    @classmethod
+    def parse(
+        cls,
+        name: str,
+        symbols: str | Sequence[str] | None = None,
+        *,
+        answers: "WordSource | None" = None,
+        allowed: "WordSource | None" = None,
+    ) -> "Game":
         """The game of a name.
 
         Args:
-            name: `4x6`, `5x10-norepeat`, `classic`, `bulls-and-cows` and so on. With `-blacks`
-                after it, feedback tells only the blacks.
+            name: `4x6`, `5x10-norepeat`, `8x6-blacks`, `4x6-1lie`, `bulls-and-cows`, `wordle` and
+                so on, or `MODULE:NAME` for a `Game` of your own.
             symbols: A name for each color, in place of the usual ones.
+            answers: For Wordle, the words that can be the secret, or a file of them.
+            allowed: For Wordle, further words that may be guessed.
 
         Returns:
             The game.
@@ -105,39 +186,104 @@ class Game:
             >>> Game.parse("4 x 10 no repeats, blacks only").name
             '4x10-norepeat-blacks'
         """
-        spelling = re.sub(r"[\s,_-]+", "-", name.strip().lower())
-        spelling, blacks_only = _BLACKS_ONLY.subn("", spelling, count=1)
-        whites = not blacks_only
-        if spelling in _NAMED_GAMES:
-            pegs, colors, repeats, words = _NAMED_GAMES[spelling]
-            return cls(pegs, colors, repeats=repeats, symbols=symbols, words=words, whites=whites)
-        if board := _BOARD.fullmatch(spelling):
-            pegs, colors = int(board[1]), int(board[2])
-            return cls(pegs, colors, repeats=not board[3], symbols=symbols, whites=whites)
-        raise unknown("game", name, [*_NAME_FORMS, *_NAMED_GAMES])
+        rules = {} if ":" in name else read_name(name)
+        if "hard" not in rules and not (answers is None and allowed is None):
+            raise InputError(f"--answers and --allowed give Wordle its words; {name} takes none")
+        if "pegs" in rules:
+            return cls(symbols=symbols, **rules)
+        if symbols is not None:
+            raise InputError(f"{name} has symbols of its own; leave out --symbols")
+        if rules:
+            return cls.of_words(answers, allowed, **rules)
+        from evomind.core.import_paths import import_path
 
-    @property
-    def board(self) -> str:
-        """The name of the rules alone, such as `4x10-norepeat` or `8x6-blacks`."""
-        repeats, whites = "" if self.repeats else "-norepeat", "" if self.whites else "-blacks"
-        return f"{self.pegs}x{self.colors}{repeats}{whites}"
+        found, arguments = import_path("game", name)
+        if not isinstance(found, cls) or arguments:
+            raise InputError(f"{quote(name)} is no game; name an evomind.Game, without arguments")
+        game = copy.copy(found)
+        if not game.has_name:
+            game._set(name=name.strip())
+        return game
 
-    @property
-    def name(self) -> str:
-        """The name that `parse` reads, such as `4x6` or `bulls-and-cows`."""
-        if self.words != _MASTERMIND_WORDS:
-            for name, definition in _NAMED_GAMES.items():
-                if definition == (self.pegs, self.colors, self.repeats, self.words):
-                    return name if self.whites else f"{name}-blacks"
-        return self.board
+    def _set(self, **values: Any) -> None:
+        vars(self).update(values)  # the dataclass is frozen
+
+    def _set_rule(self, given: Any, lies: int, board: str, name: str) -> None:
+        from evomind.games.feedback import custom, mastermind, wordle
+
+        lies = whole_number("lies", lies, 0, MAX_LIES)
+        suffix = f"-{lies}lie{'s' * (lies > 1)}" if lies else ""
+        rule: Rule = mastermind.Mastermind(self.whites, self.words)
+        if callable(given):
+            first = range(self.pegs) if self.lexicon is None else self.lexicon.secrets[0].tolist()
+            rule = custom.CustomRule(given, tuple(color % self.colors for color in first))
+            board = name = f"{rule.name}-{board}"
+        elif given == "wordle":
+            rule = wordle.Wordle(self.pegs)
+        elif given is not None:
+            raise InputError(f"a rule is a function of a secret and a guess, not {quote(given)}")
+        is_small = self.pegs <= PACKED_PEGS and self.colors <= PACKED_COLORS
+        self._set(rule=rule, lies=lies, board=board + suffix, name=name + suffix)
+        self._set(counts_pegs=given is None, packed=given is None and is_small and not self.lexicon)
 
     @property
     def size(self) -> int:
-        """The number of legal codes."""
+        """The number of codes that can be the secret."""
+        if self.lexicon:
+            return len(self.lexicon.secret_ranks)
         return int(self.colors**self.pegs) if self.repeats else math.perm(self.colors, self.pegs)
 
+    @property
+    def guess_count(self) -> int:
+        """The number of codes that may be guessed."""
+        return len(self.lexicon.guesses) if self.lexicon else self.size
+
+    @property
+    def turn_limit(self) -> int:
+        """The guesses after which a game is unsolved, unless `max_turns` says otherwise."""
+        return 100 + math.ceil(math.log2(self.size))
+
+    @property
+    def is_plain(self) -> bool:
+        """Whether the game is `packed` and has no lies, as the fastest kernels require."""
+        return self.packed and not self.lies
+
+    @property
+    def has_name(self) -> bool:
+        """Whether `parse` gives this game again, from its name, symbols and `files`."""
+        is_ours = not hasattr(self.rule, "function") and self.files is not None
+        return is_ours or ":" in self.name
+
+    @property
+    def files(self) -> Mapping[str, str] | None:
+        """The files of `answers` and `allowed` that `parse` needs, or None if a list has none."""
+        return self.lexicon.files if self.lexicon and ":" not in self.name else {}
+
+    @property
+    def digests(self) -> dict[str, str]:
+        """What a kept run must know beside the name: digests of a list, and of a user's rule."""
+        from evomind.core.fingerprint import fingerprint
+
+        digests = {"list": self.lexicon.digest} if self.lexicon else {}
+        function = getattr(self.rule, "function", None)
+        return digests | ({"rule": f"{self.board} {fingerprint(function)}"} if function else {})
+
+    def parse_guess(self, code: str | Iterable[int]) -> Code:
+        """A code that may be played: as `parse_code`, and on the game's list if it has one."""
+        colors = self.parse_code(code)
+        if self.lexicon and self.lexicon.rank(colors) < 0:
+            raise InputError(f"{self.format_code(colors)} is not an allowed guess in {self.name}")
+        return colors
+
+    def parse_secret(self, code: str | Iterable[int]) -> Code:
+        """A code that can be the secret."""
+        colors = self.parse_code(code)
+        if self.lexicon and not self.lexicon.is_secret(colors):
+            raise InputError(f"{self.format_code(colors)} is not among the secrets of {self.name}")
+        return colors
+
     def parse_code(self, code: str | Iterable[int]) -> Code:
-        """A legal code, from text in this game's symbols or from colors counted from 0."""
+        """A code of the board, from text in this game's symbols or from colors counted from 0."""
         if type(code) is tuple and self._is_legal(code):
             return code
         if isinstance(code, str):
@@ -160,8 +306,10 @@ class Game:
             )
         return colors
 
-    def check_feedback(self, feedback: Iterable[int]) -> Feedback:
-        """A `(black, white)` pair as a `Feedback`, if the counts fit on this board."""
+    def check_feedback(self, feedback: Answer) -> Answer:
+        """An answer as this game's rule gives them, if it has that form."""
+        if not self.counts_pegs:
+            return self.rule.check(feedback)
         counts = tuple(feedback) if isinstance(feedback, (tuple, Iterable)) else ()
         if len(counts) != len(Feedback._fields):
             raise InputError(f"feedback is a pair (black, white), not {quote(feedback)}")
@@ -176,14 +324,9 @@ class Game:
         names = [self.symbols[color] for color in code]
         return (separator if max(map(len, self.symbols)) > 1 else "").join(names)
 
-    def format_feedback(self, feedback: Feedback) -> str:
-        """Feedback in this game's words: `1 black, 2 white`, `1 bull, 2 cows` or `1 black`."""
-        plural = "" if self.words == _MASTERMIND_WORDS else "s"
-        black, white = (
-            f"{count} {word}{'' if count == 1 else plural}"
-            for count, word in zip(feedback, self.words, strict=True)
-        )
-        return f"{black}, {white}" if self.whites else black
+    def format_feedback(self, feedback: Answer) -> str:
+        """Feedback in this game's words: `1 black, 2 white`, `1 bull, 2 cows` or `..y.g`."""
+        return self.rule.format(feedback)
 
     def _is_legal(self, code: tuple[Any, ...]) -> bool:
         """A quick test, since the referee and the player both check every guess."""
@@ -205,6 +348,12 @@ class Game:
                 )
             checked.append(int(color))
         return tuple(checked)
+
+
+def _check_flags(**flags: object) -> None:
+    for name, value in flags.items():
+        if value not in (True, False):
+            raise InputError(f"{name} must be True or False, not {quote(value)}")
 
 
 def as_game(game: Game | str) -> Game:

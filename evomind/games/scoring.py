@@ -1,4 +1,4 @@
-"""Scoring: one pair of codes by counting, and one guess against many codes by bitsets.
+"""Mastermind's rule in its fast form, for a game that is `packed`: two population counts.
 
 A code has a one-hot bitset (peg p has color c) and a thermometer bitset (color c occurs more
 than k times). Between two codes, the bits that the first have in common are the blacks, and
@@ -7,28 +7,15 @@ Where a game tells no whites, the second bitset is a copy of the first, so that 
 as many matches as blacks.
 """
 
-import operator
-
 import numpy as np
 
 from evomind.core.arrays import Bytes, Genes, Words
 from evomind.core.jit import inline_kernel, lean_kernel, popcount
-from evomind.games.rules import MAX_PEGS, Code, Feedback
+from evomind.games.feedback.mastermind import score_codes as score_codes
+from evomind.games.notation import PACKED_PEGS, Code, Feedback
 
-#: How many values `outcome` can take on the largest board; they fit in a byte.
-MAX_OUTCOMES = (MAX_PEGS + 1) * (MAX_PEGS + 2) // 2
-
-
-def score_codes(secret: Code, guess: Code, whites: bool = True) -> Feedback:
-    """The feedback between two legal codes of one game. It is the same in either order."""
-    black = sum(map(operator.eq, secret, guess))
-    if not whites:
-        return Feedback(black, 0)
-    unmatched = list(secret)
-    for color in guess:
-        if color in unmatched:
-            unmatched.remove(color)
-    return Feedback(black, len(secret) - len(unmatched) - black)
+#: How many values `outcome` can take on the largest packed board; they fit in a byte.
+MAX_OUTCOMES = (PACKED_PEGS + 1) * (PACKED_PEGS + 2) // 2
 
 
 @inline_kernel

@@ -4,6 +4,7 @@ import base64
 import math
 import time
 import zlib
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import get_args
 
@@ -18,13 +19,15 @@ from evomind.baselines.optimal.reach import (
     memory_refusal,
 )
 from evomind.baselines.optimal.solve import Criterion, Goal, Solution, solve_board
+from evomind.baselines.optimal.tables import UNLIMITED
 from evomind.baselines.strategy import Strategy, Verification, check_strategy
 from evomind.core.arrays import Integers
 from evomind.core.errors import whole_number
 from evomind.core.jit import work_clock
-from evomind.core.parsing import parse_choice
+from evomind.core.parsing import naming, parse_choice
 from evomind.core.progress import Progress
 from evomind.core.textfile import PathLike
+from evomind.games.referee import check_max_turns
 from evomind.games.rules import Game, as_game
 from evomind.lab.running.workers import count_jobs
 from evomind.lab.storage.folder import note_versions, write_folder
@@ -79,6 +82,8 @@ def find_optimal(
     pool: Pool = "all",
     minmax: bool = True,
     width: int | None = None,
+    opener: str | Iterable[int] | None = None,
+    max_turns: int | None = None,
     force: bool = False,
     jobs: int | None = 1,
     out: PathLike | None = None,
@@ -94,6 +99,8 @@ def find_optimal(
         minmax: Break the remaining ties by the minmax average. A search with a width never does.
         width: Try only so many of the most promising guesses in each position. The result is not
             proven, but any board that fits into memory may be searched.
+        opener: The first guess. By default, the search finds it.
+        max_turns: No secret may take more guesses.
         force: Start a proof on a board where it is not known to finish.
         jobs: The number of threads; None uses every core. The result does not depend on it.
         out: A folder for checkpoints, from which the same call resumes after an interruption.
@@ -113,7 +120,10 @@ def find_optimal(
     criterion = parse_choice("criterion", criterion, get_args(Criterion))
     pool = parse_choice("pool", pool, get_args(Pool))
     width = None if width is None else whole_number("width", width, 1, MAX_OPTIMAL_CODES)
-    goal = Goal(game, criterion, any_code=pool == "all", minmax=minmax, width=width)
+    with naming("opener"):
+        first = None if opener is None else game.parse_guess(opener)
+    turns = min(check_max_turns(max_turns) or UNLIMITED, UNLIMITED)
+    goal = Goal(game, criterion, pool == "all", minmax, width, first, turns)
     if force or width:
         check_fit(game)
     else:
@@ -121,7 +131,9 @@ def find_optimal(
             game, "add --width 8 (width=8) to go without a proof, or --force (force=True) to try"
         )
     identity = {"search": "optimal", "board": game.board, "criterion": criterion, "pool": pool}
-    with write_folder(out, identity | ({"width": width} if width else {})) as store:
+    limits = {"width": width, "opener": first and list(first), "max_turns": max_turns}
+    limits = {key: value for key, value in limits.items() if value}
+    with write_folder(out, identity | game.digests | limits) as store:
         note_versions(store)
         try:
             solution, seconds = _search(goal, store, jobs, progress)

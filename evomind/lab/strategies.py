@@ -44,14 +44,14 @@ def build_strategy(
         )
     solver.check(game)
     board = strategy_board(game)
-    if isinstance(solver, TreeSolver):
+    if isinstance(solver, TreeSolver) and game.is_plain:
         moves = solver.tree(game).play(board.codes, jobs=jobs, progress=progress).moves
         return grow_strategy(game, lambda possible, turn: tuple(moves[possible[0], turn].tolist()))
-    games = []
-    for rank in range(game.size):
-        games.append(_guesses(game, solver, board.code(rank)))
+    games = {}
+    for rank in board.secrets.tolist():
+        games[rank] = _guesses(game, solver, board.code(rank))
         if progress:
-            progress(rank + 1, game.size)
+            progress(len(games), game.size)
     return grow_strategy(game, lambda possible, turn: games[possible[0]][turn])
 
 

@@ -299,7 +299,7 @@ def test_history_forms(text):
         ("112=1,0\n1344=0,1", "line 1: the code '112'"),
         ("guess,black,white\n1122,1,\n", "line 2: the whites must be"),
         ("guess,white,black\n1,1,2,2,1,0", "line 2: .* 3 columns"),
-        ("1122=1,0\n" * (MAX_TURNS + 1), f"limit of {MAX_TURNS}"),
+        ("1122=1,0\n" * (MAX_TURNS + 1), f"limit of {MAX_TURNS:,}"),
     ],
 )
 def test_bad_histories_name_the_line(text, message):

@@ -99,7 +99,7 @@ def test_bad_attempts_name_the_cause(text, message):
 
 def test_the_shipped_dictionary():
     assert [len(load_dictionary(length)) for length in (5, 6, 7)] == [4667, 7352, 9951]
-    notice = resources.files("evomind.fallout") / "dictionary" / "COPYRIGHT"
+    notice = resources.files("evomind.games") / "dictionary" / "COPYRIGHT"
     assert "Kevin Atkinson" in notice.read_text("utf-8")
     with pytest.raises(InputError, match="5 to 7 letters, not 8"):
         load_dictionary(8)

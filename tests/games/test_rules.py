@@ -32,8 +32,8 @@ def test_game_names(typed, name, size, first_symbol):
 @pytest.mark.parametrize(
     ("name", "symbols", "cause"),
     [
-        ("17x6", None, "pegs must be .* 1 to 16, not 17"),
-        ("4x27", None, "colors must be .* 1 to 26, not 27"),
+        ("129x6", None, "pegs must be .* 1 to 128, not 129"),
+        ("4x65", None, "colors must be .* 1 to 64, not 65"),
         ("0x6", None, "not 0"),
         ("7x6-norepeat", None, "at least 7 colors"),
         ("clasic", None, "did you mean 'classic'"),

@@ -24,3 +24,19 @@ def distance(code, history):
 
 def consistent_codes(game, history):
     return [code for code in all_codes(game) if distance(code, history) == 0]
+
+
+def wordle_marks(secret, guess):
+    marks = [2 * (hidden == played) for hidden, played in zip(secret, guess, strict=True)]
+    unmatched = [hidden for hidden, mark in zip(secret, marks, strict=True) if not mark]
+    for place, played in enumerate(guess):
+        if not marks[place] and played in unmatched:
+            unmatched.remove(played)
+            marks[place] = 1
+    return tuple(marks)
+
+
+def obeys_hard_mode(word, guess, marks):
+    shown = [letter for letter, mark in zip(guess, marks, strict=True) if mark]
+    greens = all(word[place] == guess[place] for place, mark in enumerate(marks) if mark == 2)
+    return greens and all(word.count(letter) >= shown.count(letter) for letter in shown)

@@ -4,6 +4,7 @@ import os
 import re
 from pathlib import Path
 
+from evomind.baselines.files.game_list import game_lines, parse_games
 from evomind.baselines.files.punch_card import find_header, parse_punch_card, punch_card_lines
 from evomind.baselines.files.spelling import DIGITS, Speller
 from evomind.baselines.files.yaml_tree import parse_yaml, yaml_lines
@@ -31,6 +32,7 @@ def read_strategy(path: PathLike, *, game: Game | str | None = None) -> Strategy
         path: The file.
         game: The board. By default it is the smallest that holds the file's codes, with the
             file's symbols, and it tells blacks only if no feedback in the file has a white.
+            Any game but Mastermind must be named, and its file lists each secret's guesses.
 
     Returns:
         The strategy as the file has it. `verify_strategy` tells whether it finds every secret.
@@ -54,6 +56,8 @@ def parse_strategy(text: str, game: Game | None = None) -> Strategy:
     text = _FENCE.sub("", text.replace("\xa0", " "))  # as pasted from a web page
     if not text.strip():
         raise InputError("the file is empty")
+    if game is not None and not game.is_plain:
+        return Strategy(game, parse_games(text, game))
     speller, header = Speller(), find_header(text)
     root = parse_yaml(text, speller) if header is None else parse_punch_card(text, header, speller)
     if game is not None and game.pegs != speller.pegs:
@@ -84,7 +88,8 @@ def write_strategy(strategy: Strategy, path: PathLike) -> None:
     Args:
         strategy: From `build_strategy`, `read_strategy` or `find_optimal(...).strategy`.
         path: The file, in a folder that exists. A name that ends in `.yml` or `.yaml` is written
-            as YAML, and any other as a punch card.
+            as YAML, and any other as a punch card. Other games than Mastermind get a line of
+            guesses for each secret.
 
     Example:
         >>> import evomind
@@ -92,14 +97,18 @@ def write_strategy(strategy: Strategy, path: PathLike) -> None:
     """
     if not isinstance(strategy, Strategy):
         raise InputError(f"write_strategy takes a Strategy, not {quote(strategy)}")
-    target = check_destination(path)
+    target = check_destination(path, strategy.game)
     if _outlasts(strategy.root, MAX_STRATEGY_TURNS):
         raise InputError(
             f"cannot save {target}: a strategy file holds up to {MAX_STRATEGY_TURNS} turns, "
             "and this strategy takes more"
         )
-    lines = yaml_lines if target.suffix.lower() in (".yml", ".yaml") else punch_card_lines
-    save_file(target, "\n".join(lines(strategy)) + "\n")
+    lines = yaml_lines if _is_yaml(target) else punch_card_lines
+    save_file(target, "\n".join((lines if strategy.game.is_plain else game_lines)(strategy)) + "\n")
+
+
+def _is_yaml(path: Path) -> bool:
+    return path.suffix.lower() in (".yml", ".yaml")
 
 
 def _outlasts(root: Step, turns: int) -> bool:
@@ -109,9 +118,11 @@ def _outlasts(root: Step, turns: int) -> bool:
     return bool(steps)
 
 
-def check_destination(path: PathLike) -> Path:
+def check_destination(path: PathLike, game: Game) -> Path:
     """Refuse a place where no file can be saved; call this before the work, too."""
     target = Path(path).expanduser()
+    if _is_yaml(target) and not game.is_plain:
+        raise InputError(f"a strategy for {game.name} is saved as plain text; name a .txt file")
     if target.is_dir():
         raise InputError(f"{target} is a folder; name a file, such as {target / 'strategy.txt'}")
     if not target.parent.is_dir():

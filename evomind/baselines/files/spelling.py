@@ -4,10 +4,10 @@ import re
 import string
 
 from evomind.core.errors import InputError, quote
-from evomind.games.rules import MAX_COLORS, MAX_PEGS, Code, Feedback
+from evomind.games.notation import PACKED_COLORS, PACKED_PEGS, Code, Feedback
 
 #: Colors count from 0. Letters, for boards of more than ten colors, are our extension.
-DIGITS = (string.digits + string.ascii_uppercase)[:MAX_COLORS]
+DIGITS = (string.digits + string.ascii_uppercase)[:PACKED_COLORS]
 _COLORS = {symbol: color for color, digit in enumerate(DIGITS) for symbol in (digit, digit.lower())}
 _FEEDBACK = re.compile("(X*)(O*)-*", re.IGNORECASE)
 
@@ -48,8 +48,8 @@ class Speller:
         return Feedback(len(match[1]), len(match[2]))
 
     def _check_length(self, word: str) -> None:
-        if len(word) > MAX_PEGS:
-            raise InputError(f"{quote(word)} has more than the limit of {MAX_PEGS} pegs")
+        if len(word) > PACKED_PEGS:
+            raise InputError(f"{quote(word)} has more than the limit of {PACKED_PEGS} pegs")
         self.pegs = self.pegs or len(word)
         if len(word) != self.pegs:
             raise InputError(

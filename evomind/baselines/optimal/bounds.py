@@ -6,6 +6,7 @@ found within t turns. No subset is split into more classes than the set, so its 
 
 import numpy as np
 
+from evomind.baselines.optimal.any_rule import bar_guesses, is_paired, pair_classes
 from evomind.baselines.optimal.shortlist import shortlist
 from evomind.baselines.optimal.symmetry import GUESS_BITS, drop_twins
 from evomind.baselines.optimal.tables import BLOCK_LANES, IMPOSSIBLE, Ranks, Scratch, Tables, wide
@@ -29,7 +30,9 @@ def bound_guesses(tables: Tables, scratch: Scratch, members: Ranks, turns: int) 
 @inline_kernel
 def bound_set(tables: Tables, scratch: Scratch, members: Ranks, turns: int) -> int:
     """The least bound alone. No shortlist is drawn from it, so counting classes pays later."""
-    counted = _is_counted(tables, len(members) // 2 if tables.width else len(members))
+    counted = _is_counted(
+        tables, len(members) // 2 if tables.width and tables.plain else len(members)
+    )
     return _bound_guesses(tables, scratch, members, turns, counted)[0]
 
 
@@ -40,8 +43,12 @@ def _bound_guesses(
     size, bounds, seen = len(members), scratch.bounds, scratch.seen
     if counted:
         _count_classes(tables.feedback, members, scratch)
-    else:
+    elif tables.plain:
         _mark_classes(tables.feedback, members, scratch)
+    else:
+        pair_classes(tables.feedback, members, scratch)
+    if len(scratch.hints):
+        bar_guesses(tables, scratch)
     if scratch.stop[0]:  # the counts are unfinished
         return IMPOSSIBLE, 0
     for code in members:
@@ -74,6 +81,8 @@ def _bound_guesses(
 @inline_kernel
 def _is_counted(tables: Tables, size: int) -> bool:
     """Of few codes, few classes outgrow two turns, and so their number says nearly all."""
+    if not tables.plain:
+        return not is_paired(tables, size)
     return size > tables.few_codes or len(tables.least_totals) > _MASK_BITS
 
 
@@ -200,13 +209,17 @@ def promising_guesses(
         elif not tables.color_bits[guess] & spare:
             guesses[count] = bound << BOUND_SHIFT | guess
             count += 1
-    if count >= (2 if narrowed else _TWINS_PAY):
+    if tables.plain and count >= (2 if narrowed else _TWINS_PAY):
         count = drop_twins(tables, scratch, members, guesses[:count])
     if _is_counted(tables, len(members)):
         for index in range(count):
             estimate = 0
             for number in range(len(scratch.sizes)):
                 estimate += tables.estimates[scratch.sizes[number, guesses[index] & GUESS_BITS]]
+            guesses[index] |= estimate << _ESTIMATE_SHIFT
+    elif not tables.plain:
+        for index in range(count):
+            estimate = wide(scratch.estimates[guesses[index] & GUESS_BITS])
             guesses[index] |= estimate << _ESTIMATE_SHIFT
     return count, rest
 

@@ -7,6 +7,7 @@ reaches the limit, with height 0.
 
 import numpy as np
 
+from evomind.baselines.optimal.any_rule import classes_among, members_key, note_hints
 from evomind.baselines.optimal.bounds import (
     BOUND_BITS,
     BOUND_SHIFT,
@@ -18,7 +19,7 @@ from evomind.baselines.optimal.bounds import (
 from evomind.baselines.optimal.memo import recall, remember
 from evomind.baselines.optimal.shortlist import narrowed_check
 from evomind.baselines.optimal.symmetry import GUESS_BITS, set_key
-from evomind.baselines.optimal.tables import IMPOSSIBLE, UNLIMITED, Ranks, Scratch, Tables
+from evomind.baselines.optimal.tables import IMPOSSIBLE, UNLIMITED, Ranks, Scratch, Tables, wide
 from evomind.core.arrays import Bytes, Integers
 from evomind.core.jit import inline_kernel, lean_kernel, popcount
 
@@ -47,8 +48,8 @@ def least_total(
         if index < _SORTED_GUESSES:
             _bring_least_to_front(guesses[index:])
         total, count = guesses[index] >> BOUND_SHIFT & BOUND_BITS, 0
+        guess = guesses[index] & GUESS_BITS
         if total < limit:
-            guess = guesses[index] & GUESS_BITS
             total, count = split(
                 tables, scratch, memo, level, members, guess, left, branching, limit
             )
@@ -59,6 +60,8 @@ def least_total(
                 break
             start = classes[START, chosen]
             part = scratch.members[level, start : start + classes[SIZE, chosen]]
+            if not tables.plain:
+                note_hints(tables, scratch, guess, wide(part[0]))
             bound, narrower = bound_guesses(tables, scratch, part, left)
             height = 0
             if bound < wanted:
@@ -120,9 +123,13 @@ def split(
         size = classes[SIZE, column]
         part = scratch.members[level, classes[START, column] : classes[START, column] + size]
         known = tables.least_totals[branching, size]
-        bound, height = _small_total(feedback, part, turns, len(slots))
+        bound, height = _small_total(feedback, part, turns, len(slots), tables.plain)
         if height == 0:
-            place, check = set_key(tables.codes, tables.colors, part, scratch.tally, scratch.labels)
+            place, check = (
+                set_key(tables.codes, tables.colors, part, scratch.tally, scratch.labels)
+                if tables.plain
+                else members_key(part, note_hints(tables, scratch, guess, wide(part[0])))
+            )
             if is_narrowed(tables, size):
                 check = narrowed_check(tables, part, check)
             classes[PLACE, column], classes[CHECK, column] = place, check
@@ -164,19 +171,24 @@ def _sort_into_classes(
 
 
 @inline_kernel
-def _small_total(feedback: Bytes, members: Ranks, turns: int, feedbacks: int) -> tuple[int, int]:
+def _small_total(
+    feedback: Bytes, members: Ranks, turns: int, feedbacks: int, plain: bool
+) -> tuple[int, int]:
     """What guessing only members proves: often the exact total, when they are few."""
     size = len(members)
     if size <= 2:
         return 2 * size - 1, size
-    if size > min(feedbacks, 8) or feedbacks > 63:
+    if size > min(feedbacks, 8 if plain else _SMALL) or (plain and feedbacks > 63):
         return 0, 0
     most = 0
     for guess in members:
         seen = 0
-        for code in members:
-            seen |= 1 << int(feedback[code, guess])
-        most = max(most, popcount(np.uint64(seen)))
+        if plain:
+            for code in members:
+                seen |= 1 << int(feedback[code, guess])
+        most = max(
+            most, popcount(np.uint64(seen)) if plain else classes_among(feedback, members, guess)
+        )
         if most == size:
             return 2 * size - 1, 2
     return 2 * size, 3 if most == size - 1 and turns >= 3 else 0

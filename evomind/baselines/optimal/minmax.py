@@ -57,11 +57,12 @@ def _children(search: TreeSearch, node: _Node, options: Options, index: int) -> 
 
 
 def _child(search: TreeSearch, node: _Node, options: Options, index: int, number: int) -> _Node:
-    members, turns, _ = node.position
+    members, turns, *_ = node.position
     part = members[search.tables.feedback[members, options.guesses[index]] == number]
     row = options.classes[index, number]
     left = turns - (turns < UNLIMITED)
-    return _Node(Position(part, left, int(row[CLASS_TOTAL])), int(row[KIND]))
+    position = Position(part, left, int(row[CLASS_TOTAL]), int(options.guesses[index]))
+    return _Node(position, int(row[KIND]))
 
 
 class Balancer:
@@ -111,7 +112,7 @@ class Balancer:
         if node.key in self._weighed:
             return self._weighed[node.key]
         options = self._search.options(node.position, every=True)
-        members, turns, _ = node.position
+        members, turns, *_ = node.position
         floors = np.tile(self._one_each(members), (len(options.guesses), 1))
         indices, numbers = np.nonzero(options.classes[:, :, CLASS_SIZE])
         rows = options.classes[indices, numbers].tolist()

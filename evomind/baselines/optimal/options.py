@@ -21,6 +21,7 @@ class Position(NamedTuple):
     members: Ranks
     turns: int
     total: int
+    last_guess: int = -1
 
 
 class Options(NamedTuple):
@@ -45,7 +46,7 @@ def list_options(
 
     Stops when `classes` is full, and returns how many were found.
     """
-    members, turns, total = position
+    members, turns, total, _ = position
     table, signatures, found = scratch.classes[0], scratch.guesses[-1], 0
     level = wide(0)  # a literal would compile the search a second time
     for index in range(len(guesses)):
@@ -84,7 +85,7 @@ def list_options(
 @lean_kernel
 def _kind(tables: Tables, scratch: Scratch, patterns: Integers, members: Ranks) -> int:
     """One or two codes are played alike whatever they are, so only their patterns count."""
-    if len(members) > 2:
+    if len(members) > 2 and tables.plain:
         return set_key(tables.codes, tables.colors, members, scratch.tally, scratch.labels)[1]
     first, last = patterns[members[0]], patterns[members[-1]]
     return int(len(members) << 32 | min(first, last) << 16 | max(first, last))

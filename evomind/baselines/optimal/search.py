@@ -14,6 +14,7 @@ import numpy as np
 
 from evomind.baselines.board import Board
 from evomind.baselines.optimal import branching as kernels
+from evomind.baselines.optimal.any_rule import note_hints
 from evomind.baselines.optimal.bounds import (
     BOUND_BITS,
     BOUND_SHIFT,
@@ -35,6 +36,7 @@ _SHARED_SIZE = 200  # a smaller set's ties are settled too quickly to be worth t
 _LONG_CALL_PAIRS = 2**28  # of a code and a guess: about a tenth of a second
 _EXACT_PER_FEEDBACK = 3  # up to here, the bounds are so tight that a shortlist saves no time
 _MOST_EXACT = 60
+_MOST_BOUNDED_OPENERS = 100  # without symmetries, there are thousands
 _FIRST_HEAT_WIDTH = 2
 _HEAT_GROWTH = 4
 _HEAT_MARGIN = 0.004  # divided by the width: how far behind the leader an opener may stay in
@@ -49,8 +51,8 @@ class TreeSearch(AbstractContextManager["TreeSearch"]):
         self, board: Board, any_code: bool, memo: Integers, jobs: int, progress: Progress
     ) -> None:
         self.tables = make_tables(board, any_code)
-        self.patterns = repeat_patterns(board.codes)[1]
-        self.everything: Ranks = np.arange(len(board.codes), dtype=np.uint16)
+        self.patterns = repeat_patterns(self.tables.codes[: board.game.size])[1]
+        self.everything: Ranks = np.arange(board.game.size, dtype=np.uint16)
         self._memo, self._jobs, self._progress = memo, jobs, progress
         self._stop = np.zeros(1, np.bool_)
         self._scratch, self._local = make_scratch(self.tables, self._stop), threading.local()
@@ -69,20 +71,27 @@ class TreeSearch(AbstractContextManager["TreeSearch"]):
         few_codes = len(self.tables.least_totals)
         if self.tables.whites:  # without them, the bounds are loose even for small sets
             few_codes = min(_EXACT_PER_FEEDBACK * few_codes, _MOST_EXACT)
-        width = min(width, len(self.everything))
+        elif not self.tables.plain:  # the more answers a guess has, the tighter they are
+            few_codes = max(few_codes, few_codes**2 // 64)
+        width = min(width, len(self.tables.codes))
         self.tables = self.tables._replace(width=width, few_codes=few_codes)
 
-    def race_openers(self) -> None:
+    def open_with(self, opener: int) -> None:
+        """Try no other first guess."""
+        self._openers = np.array([opener])
+
+    def race_openers(self, turns: int) -> None:
         """Drop the openers that lose clearly in narrower searches, as each costs a whole search."""
         full_width, width = self.tables.width, _FIRST_HEAT_WIDTH
-        openers, _, branching = self._promising(self.everything, UNLIMITED, IMPOSSIBLE)
+        openers, _, branching = self._promising(self.everything, turns, IMPOSSIBLE)
         while len(openers) > 1 and 2 * width <= full_width:
             self.narrow(width)
             totals, limit = np.zeros(len(openers), np.int64), IMPOSSIBLE
             for index in range(len(openers)):
-                totals[index] = self._try_opener(openers, index, UNLIMITED, branching, limit)[0]
+                totals[index] = self._try_opener(openers, index, turns, branching, limit)[0]
                 limit = min(limit, int(totals[index] * (1 + _HEAT_MARGIN / width)) + 1)
-            openers, width = openers[totals < limit], _HEAT_GROWTH * width
+            openers = openers[totals < limit] if limit < IMPOSSIBLE else openers
+            width *= _HEAT_GROWTH
         self.narrow(full_width)
         self._openers = openers
 
@@ -93,6 +102,8 @@ class TreeSearch(AbstractContextManager["TreeSearch"]):
         """
         openers, _, branching = self._promising(self.everything, UNLIMITED, IMPOSSIBLE)
         least, memo = IMPOSSIBLE, make_memo(1)
+        if len(openers) > _MOST_BOUNDED_OPENERS and not self.tables.plain:
+            return int((openers >> BOUND_SHIFT & BOUND_BITS).min())
         for opener in openers.tolist():
             if opener >> BOUND_SHIFT & BOUND_BITS < least:
                 total, _ = self._split(memo, opener & GUESS_BITS, UNLIMITED, branching, least)
@@ -111,8 +122,8 @@ class TreeSearch(AbstractContextManager["TreeSearch"]):
 
     def options(self, position: Position, every: bool) -> Options:
         """The first optimal guess in a position, or with `every` all that differ."""
-        members, turns, total = position
-        guesses, _, branching = self._promising(members, turns, total + 1)
+        members, turns, total, last_guess = position
+        guesses, _, branching = self._promising(members, turns, total + 1, last_guess)
         if len(members) == len(self.everything):
             tied: list[int] = []
             for index in range(len(guesses)):
@@ -132,8 +143,11 @@ class TreeSearch(AbstractContextManager["TreeSearch"]):
         found = list_options(*state, position, branching, self.patterns, guesses, classes)
         return Options(guesses[:found].copy(), classes[:found].copy())
 
-    def _promising(self, members: Ranks, turns: int, limit: int) -> tuple[Integers, int, int]:
+    def _promising(
+        self, members: Ranks, turns: int, limit: int, last_guess: int = -1
+    ) -> tuple[Integers, int, int]:
         """Guesses that may stay below `limit`, best first; a bound for the rest; the branching."""
+        note_hints(self.tables, self._scratch, last_guess, int(members[0]))
         bound, branching = self._call(
             len(members), lambda: bound_guesses(self.tables, self._scratch, members, turns)
         )
@@ -169,7 +183,7 @@ class TreeSearch(AbstractContextManager["TreeSearch"]):
             self._done = index * size + int(classes[kernels.SIZE, :count][asked].sum())
             part = scratch.members[0, classes[kernels.START, chosen] :]
             part = part[: classes[kernels.SIZE, chosen]]
-            guesses, rest, narrower = self._promising(part, left, wanted)
+            guesses, rest, narrower = self._promising(part, left, wanted, guess)
             bound, height = self._share(part, left, narrower, guesses, wanted, improve=True)
             total += kernels.settle(self._memo, classes, chosen, left, min(bound, rest), height)
         return total, 0
@@ -208,7 +222,7 @@ class TreeSearch(AbstractContextManager["TreeSearch"]):
 
     def _call(self, rows: int, work: Callable[[], Result]) -> Result:
         """Work that reads about so many rows of the table; in a thread, if Ctrl-C would wait."""
-        if rows * len(self.everything) < _LONG_CALL_PAIRS:
+        if rows * len(self.tables.codes) < _LONG_CALL_PAIRS:
             return work()
         running = self._pool.submit(work)
         while not wait([running], _REPORT_SECONDS).done:

@@ -37,12 +37,14 @@ def shortlist(
         guess = index if tables.any_code else wide(members[index])
         if estimates[guess] > leaders[-1] >> _TIE_BITS or tables.color_bits[guess] & spare_colors:
             continue
-        if _admit(leaders, _rank(scratch, guess)) or tables.whites:
+        if scratch.allowed[guess] and (
+            _admit(leaders, _rank(tables, scratch, guess)) or tables.whites
+        ):
             guesses[count] = guess
             count += 1
     kept = 0
     for guess in guesses[:count]:
-        if _rank(scratch, guess) <= leaders[-1]:
+        if _rank(tables, scratch, guess) <= leaders[-1]:
             guesses[kept] = guess
             kept += 1
     return kept
@@ -61,8 +63,10 @@ def _estimate_totals(tables: Tables, scratch: Scratch) -> None:
 
 
 @inline_kernel
-def _rank(scratch: Scratch, guess: int) -> int:
+def _rank(tables: Tables, scratch: Scratch, guess: int) -> int:
     """The estimate, and to break its ties a hash of which feedback has which size."""
+    if not tables.plain:  # no guess has twins
+        return wide(scratch.estimates[guess]) << _TIE_BITS | guess
     sign = np.uint64(0)
     for number in range(len(scratch.sizes)):
         sign = sign * np.uint64(65_599) + np.uint64(scratch.sizes[number, guess])

@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from evomind.baselines.board import Board, board_feedbacks
 from evomind.core.arrays import Bytes, Flags, Genes, Integers, Words
+from evomind.core.errors import InputError
 from evomind.core.jit import inline_kernel, kernel
 from evomind.games.scoring import outcome_of, outcomes_into
 
@@ -30,7 +31,7 @@ _NO_FEEDBACK = 255
 class Tables(NamedTuple):
     """Read by every thread."""
 
-    codes: Genes
+    codes: Genes  #: the guesses, of which the first ones are the secrets
     #: The feedback's number by secret and guess; the last is the win. A spare row matches nothing.
     feedback: Bytes
     #: The least total for so many codes, by the most classes (wins aside) that a guess can make.
@@ -45,6 +46,9 @@ class Tables(NamedTuple):
     color_bits: Integers  #: the colors that each code holds
     peg_orders: Bytes  #: the permutations of the pegs that are tried as symmetries
     colors: int
+    plain: bool  #: whether it is Mastermind on a whole board, which has symmetries
+    #: In hard mode, by guess: a row for each place's letter, then one for each letter's count.
+    spelling: Bytes
     repeats: bool
     whites: bool
     any_code: bool  #: whether codes that are no longer possible may be guessed
@@ -63,6 +67,9 @@ class Scratch(NamedTuple):
     seen: Ranks  #: by guess: the number of its classes
     masks: NDArray[np.uint32]  #: by guess: a bit for each feedback that occurs
     estimates: NDArray[np.int32]  #: by guess
+    pairs: Counts  #: by guess: the pairs of codes that it leaves in one class
+    hints: Integers  #: for each row of `spelling`: the letter or the least count demanded, or -1
+    allowed: Bytes  #: by guess: whether it uses the hints
     leaders: Integers  #: the best ranks of guesses
     sizes: Counts  #: by feedback and guess
     counts: Bytes  #: the same for one block of guesses
@@ -80,18 +87,23 @@ def wide(number: int | np.integer) -> int:
     return np.int64(number)  # type: ignore[return-value]
 
 
+def search_order(board: Board) -> Integers:
+    """The board's ranks as the search numbers them: the secrets first."""
+    return np.concatenate([board.secrets, np.setdiff1d(np.arange(len(board.codes)), board.secrets)])
+
+
 def make_tables(board: Board, any_code: bool) -> Tables:
-    """Score every pair of codes, and tabulate the bounds for a search of all guesses."""
-    game, size = board.game, len(board.codes)
-    feedbacks = board_feedbacks(game)
-    numbers = np.zeros(256, np.uint8)
-    numbers[[outcome_of(feedback) for feedback in feedbacks]] = range(len(feedbacks))
+    """Score every guess against every secret, and tabulate the bounds for a search of all."""
+    game, size, plain = board.game, board.game.size, board.game.is_plain
+    codes = board.codes[search_order(board)]
     # An odd number of cache lines to a row keeps a column from crowding into one cache set.
-    feedback = np.zeros((size + 1, (-(-size // _CACHE_LINE) | 1) * _CACHE_LINE), np.uint8)
+    feedback = np.zeros((size + 1, (-(-len(codes) // _CACHE_LINE) | 1) * _CACHE_LINE), np.uint8)
     feedback[size] = _NO_FEEDBACK
-    rows = max(_PAIRS_PER_CALL // size, 1)
-    for first in range(0, size, rows):  # Ctrl-C acts between calls
-        _score_pairs(board.bitsets, numbers, feedback, first, min(first + rows, size))
+    feedbacks = range((_score_board if plain else _score_by_rule)(board, feedback))
+    spelling = np.zeros((game.hard * (game.pegs + game.colors), feedback.shape[1]), np.uint8)
+    if game.hard:
+        counts = (codes == np.arange(game.colors)[:, None, None]).sum(axis=2)
+        spelling[:, : len(codes)] = np.concatenate([codes.T, counts])
 
     capacities = np.zeros((len(feedbacks), UNLIMITED + 1), np.int64)
     least_totals = np.zeros((len(feedbacks), size + 1), np.int32)
@@ -102,25 +114,55 @@ def make_tables(board: Board, any_code: bool) -> Tables:
             1 + np.arange(len(feedbacks)) * capacities[:, turns], size
         )
 
-    rank_of = np.zeros(game.colors**game.pegs, np.uint16)
-    rank_of[board.codes @ game.colors ** np.arange(game.pegs)[::-1]] = np.arange(size)
+    rank_of = np.zeros(game.colors**game.pegs if plain else 0, np.uint16)
+    if plain:
+        rank_of[codes @ game.colors ** np.arange(game.pegs)[::-1]] = np.arange(size)
     return Tables(
-        codes=board.codes,
+        codes=codes,
         feedback=feedback,
         least_totals=least_totals,
         capacities=capacities,
         estimates=np.rint(4 * sizes * np.log2(np.maximum(sizes, 1))).astype(np.int64),
-        class_costs=_class_costs(size, len(feedbacks)),
+        class_costs=_class_costs(size, len(feedbacks) if plain else min(len(feedbacks), 32)),
         rank_of=rank_of,
-        color_bits=np.bitwise_or.reduce(1 << board.codes.astype(np.int64), axis=1),
-        peg_orders=_peg_orders(game.pegs),
+        color_bits=np.bitwise_or.reduce(1 << codes.astype(np.int64), axis=1),
+        peg_orders=_peg_orders(game.pegs if plain else 1),
         colors=game.colors,
-        repeats=game.repeats,
-        whites=game.whites,
+        plain=plain,
+        spelling=spelling,
+        repeats=game.repeats and plain,
+        whites=game.whites and plain,
         any_code=any_code,
         width=0,
         few_codes=_FEW_CODES,
     )
+
+
+def _score_board(board: Board, feedback: Bytes) -> int:
+    """Fill in the table of a plain game, and count its feedbacks."""
+    feedbacks, size = board_feedbacks(board.game), board.game.size
+    numbers = np.zeros(256, np.uint8)
+    numbers[[outcome_of(feedback) for feedback in feedbacks]] = range(len(feedbacks))
+    rows = max(_PAIRS_PER_CALL // size, 1)
+    for first in range(0, size, rows):  # Ctrl-C acts between calls
+        _score_pairs(board.bitsets, numbers, feedback, first, min(first + rows, size))
+    return len(feedbacks)
+
+
+def _score_by_rule(board: Board, feedback: Bytes) -> int:
+    """Fill in the table of any other game, where each guess numbers its own feedbacks."""
+    order, size, most = search_order(board), board.game.size, 0
+    step = max(_PAIRS_PER_CALL // 16 // size, 1)
+    for first in range(0, len(order), step):
+        classes = board.classes(order[first : first + step], board.secrets)
+        if (most := max(most, int(classes.max()))) >= _NO_FEEDBACK:
+            raise InputError(
+                f"the optimal search takes guesses with up to {_NO_FEEDBACK} answers, and "
+                f"{board.game.name} has one with more; use the solver entropy or ga"
+            )
+        feedback[:size, first : first + len(classes)] = classes.T - np.uint16(1)
+    feedback[range(size), range(size)] = most
+    return most + 1
 
 
 def _class_costs(largest: int, feedbacks: int) -> NDArray[np.int32]:
@@ -167,6 +209,9 @@ def make_scratch(tables: Tables, stop: Flags) -> Scratch:
         seen=np.zeros(lanes, np.uint16),
         masks=np.zeros(lanes, np.uint32),
         estimates=np.zeros(lanes, np.int32),
+        pairs=np.zeros(lanes, np.uint16),
+        hints=np.full(len(tables.spelling), -1),
+        allowed=np.ones(lanes, np.uint8),
         leaders=np.zeros(size, np.int64),
         sizes=np.zeros((feedbacks, lanes), np.uint16),
         counts=np.zeros((feedbacks, BLOCK_LANES), np.uint8),

@@ -1,13 +1,18 @@
 """Commands about one game: `score` and `solve`."""
 
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from evomind.cli.options import GameName, Json, MaxTurns, Seed, SolverText, Symbols
 from evomind.cli.output import print_json, print_table, record_json
+from evomind.cli.views.hint import feedback_json
+from evomind.cli.word_options import Allowed, Answers
 from evomind.core.wording import counted
 from evomind.games.rules import Game
+
+if TYPE_CHECKING:
+    from evomind.games.referee import GameRecord
 
 app = typer.Typer()
 
@@ -18,18 +23,21 @@ def score(
     guess: Annotated[str, typer.Argument(help="The code to score against it.")],
     game_name: GameName = "4x6",
     symbols: Symbols = None,
+    answers: Answers = None,
+    allowed: Allowed = None,
     as_json: Json = False,
 ) -> None:
     """Score a guess against a secret.
 
     Example: evomind score --game bulls-and-cows 0123 1325
     """
-    game = Game.parse(game_name, symbols)
-    import evomind.solvers
+    game = Game.parse(game_name, symbols, answers=answers, allowed=allowed)
+    from evomind.games import referee
 
-    feedback = evomind.solvers.score(game, secret, guess)
+    feedback = referee.score(game, secret, guess)
     if as_json:
-        print_json(feedback._asdict())
+        told = feedback_json(game, feedback)
+        print_json(told if isinstance(told, dict) else {"feedback": told})
     else:
         print(game.format_feedback(feedback))
 
@@ -42,6 +50,8 @@ def solve(
     solver: SolverText = "ga",
     game_name: GameName = "4x6",
     symbols: Symbols = None,
+    answers: Answers = None,
+    allowed: Allowed = None,
     seed: Seed = 0,
     max_turns: MaxTurns = None,
     trace: Annotated[
@@ -53,7 +63,7 @@ def solve(
 
     Example: evomind solve --game 5x8 --secret 12345 --solver ga:population=300
     """
-    game = Game.parse(game_name, symbols)
+    game = Game.parse(game_name, symbols, answers=answers, allowed=allowed)
     import evomind.solvers
     from evomind.evolution.runs import slot_by_slot
 
@@ -68,17 +78,28 @@ def solve(
         return
     if trace:
         print_trace(record)
-    print_table(
-        ["turn", "guess", *(f"{word}s" for word in game.words), "evaluations"],
-        (
-            [number, turn.guess, turn.black, turn.white, f"{turn.evaluations:,}"]
-            for number, turn in enumerate(record.turns, 1)
-        ),
-        left=[1],
-    )
+    _print_turns(game, record)
     guesses = counted(record.guesses, "guess", "guesses")
     if record.solved:
         print(f"\nSolved {record.secret} in {guesses} and {record.evaluations:,} evaluations.")
     else:
-        reason = "the turns ran out" if record.guesses == max_turns else "the solver gave up"
+        reason = (
+            "the turns ran out"
+            if record.guesses == (max_turns or game.turn_limit)
+            else "the solver gave up"
+        )
         print(f"\nUnsolved after {guesses}: {reason}. The secret was {record.secret}.")
+
+
+def _print_turns(game: Game, record: "GameRecord") -> None:
+    names = [f"{word}s" for word in game.words] if game.counts_pegs else ["feedback"]
+    rows = (
+        [
+            *(number, turn.guess),
+            *(turn.feedback if game.counts_pegs else [game.format_feedback(turn.feedback)]),
+            f"{turn.evaluations:,}",
+            *["lie" * turn.lie] * bool(game.lies),
+        ]
+        for number, turn in enumerate(record.turns, 1)
+    )
+    print_table(["turn", "guess", *names, "evaluations", *[""] * bool(game.lies)], rows, left=[1])

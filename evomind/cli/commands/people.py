@@ -12,6 +12,7 @@ from evomind.cli.dialogues.prompt import conversation
 from evomind.cli.options import GameName, Json, Seed, Symbols, count_option
 from evomind.cli.output import print_json
 from evomind.cli.views.hint import describe_hint, hint_json
+from evomind.cli.word_options import Allowed, Answers
 from evomind.core.errors import InputError, whole_number
 from evomind.games.rules import Game
 
@@ -22,7 +23,7 @@ Turns = Annotated[
     typer.Argument(
         metavar="GUESS=FEEDBACK",
         help="The turns so far: 1122=1,0 or 1122=BW or 0123=1A2B, and so on. "
-        "Where only blacks are told, 1122=1.",
+        "Where only blacks are told, 1122=1. In Wordle, salet=..y.g.",
         show_default=False,
     ),
 ]
@@ -48,6 +49,8 @@ def hint(
     solver: OptionalSolver = None,
     game_name: GameName = "4x6",
     symbols: Symbols = None,
+    answers: Answers = None,
+    allowed: Allowed = None,
     seed: Seed = 0,
     as_json: Json = False,
 ) -> None:
@@ -57,14 +60,14 @@ def hint(
 
     Example: evomind hint 1122=1,0 1344=0,1
     """
-    game = Game.parse(game_name, symbols)
+    game = Game.parse(game_name, symbols, answers=answers, allowed=allowed)
     import evomind.advice.hints
 
     advice = evomind.advice.hints.hint(
-        game, _rejoin(turns or ()), history=history, solver=solver, seed=seed
+        game, _rejoin(game, turns or ()), history=history, solver=solver, seed=seed
     )
     if as_json:
-        print_json(hint_json(advice))
+        print_json(hint_json(game, advice))
     if not (as_json and advice.guess):
         print(describe_hint(game, advice), file=sys.stderr if as_json else sys.stdout)
     if advice.status == "contradiction":
@@ -78,18 +81,20 @@ def assist(
     solver: OptionalSolver = None,
     game_name: GameName = "4x6",
     symbols: Symbols = None,
+    answers: Answers = None,
+    allowed: Allowed = None,
     seed: Seed = 0,
 ) -> None:
     """Get a hint for each turn of a game that you play elsewhere, in a dialogue.
 
     Example: evomind assist --game bulls-and-cows
     """
-    game = Game.parse(game_name, symbols)
+    game = Game.parse(game_name, symbols, answers=answers, allowed=allowed)
     from evomind.advice.hints import choose_solver, gather_turns
     from evomind.cli.dialogues.assist import Assistant
     from evomind.core.randomness import check_seed
 
-    written = gather_turns(game, _rejoin(turns or ()), history)
+    written = gather_turns(game, _rejoin(game, turns or ()), history)
     adviser = choose_solver(game, solver)
     adviser.warn(game)
     assistant = Assistant(game, written, adviser, check_seed(seed))
@@ -103,6 +108,8 @@ def assist(
 def play(
     game_name: GameName = "4x6",
     symbols: Symbols = None,
+    answers: Answers = None,
+    allowed: Allowed = None,
     letters: Annotated[bool, typer.Option("--letters", help="Play with A, B, C, ...")] = False,
     names: Annotated[
         bool, typer.Option("--names", help="Play with red, green, blue, ...; initials will do.")
@@ -113,7 +120,7 @@ def play(
             "--max-turns",
             "--turns",
             help="How many guesses you get.",
-            show_default="10, or more where only blacks are told",
+            show_default="10; 6 in Wordle; more in harder games",
         ),
     ] = None,
     secret: Annotated[
@@ -133,7 +140,11 @@ def play(
 
     Example: evomind play --names
     """
-    game = _game_to_play(game_name, symbols, letters, names)
+    if letters + names + (symbols is not None) > 1:
+        raise InputError("give only one of --letters, --names and --symbols")
+    game = Game.parse(game_name, symbols, answers=answers, allowed=allowed)
+    if letters or names:
+        game = Game.parse(game_name, _names_of_colors(game, letters))
     import secrets
 
     from evomind.advice.hints import choose_solver
@@ -143,10 +154,10 @@ def play(
     from evomind.games.drawing import draw_secret
 
     if max_turns is None:
-        max_turns = 10 if game.whites else min(max(10, game.pegs * game.colors // 2), MAX_TURNS)
+        max_turns = min(_usual_turns(game), MAX_TURNS)
     max_turns = whole_number("max_turns", max_turns, 1, MAX_TURNS)
     seed = secrets.randbelow(MAX_SEED) if seed is None else check_seed(seed)
-    code = draw_secret(game, seed) if secret is None else game.parse_code(secret)
+    code = draw_secret(game, seed) if secret is None else game.parse_secret(secret)
     adviser = choose_solver(game, solver)
     adviser.warn(game)
     codemaker = Codemaker(game, code, max_turns, adviser, seed, color)
@@ -154,22 +165,30 @@ def play(
         codemaker.run()
 
 
-def _game_to_play(name: str, symbols: str | None, letters: bool, names: bool) -> Game:
+def _names_of_colors(game: Game, letters: bool) -> list[str]:
     from evomind.cli.views.pegs import PALETTE
 
-    if letters + names + (symbols is not None) > 1:
-        raise InputError("give only one of --letters, --names and --symbols")
-    game = Game.parse(name, symbols)
-    if letters or names:
-        return Game.parse(name, list(string.ascii_uppercase if letters else PALETTE)[: game.colors])
-    return game
+    if game.colors > len(PALETTE):
+        raise InputError(f"--letters and --names go up to {len(PALETTE)} colors")
+    return list(string.ascii_uppercase if letters else PALETTE)[: game.colors]
 
 
-def _rejoin(arguments: Iterable[str]) -> list[str]:
+def _usual_turns(game: Game) -> int:
+    if game.name.startswith("wordle"):
+        return 6 + 3 * game.lies
+    if game.packed and game.whites:
+        return 10 + 2 * game.lies
+    return max(10, game.pegs * game.colors // 2) + 2 * game.lies
+
+
+def _rejoin(game: Game, arguments: Iterable[str]) -> list[str]:
     """Put together what the shell split, as in an unquoted `1122=1 black 2 white`."""
     turns: list[str] = []
     for argument in arguments:
-        if turns and "=" in turns[-1] and not any(mark in argument for mark in "=:>"):
+        is_guess = turns and not game.counts_pegs and turns[-1].isalnum()  # as in `salet ..y.g`
+        if (is_guess or (turns and "=" in turns[-1])) and not any(
+            mark in argument for mark in "=:>"
+        ):
             turns[-1] += f" {argument}"
         else:
             turns.append(argument)

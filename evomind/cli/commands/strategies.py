@@ -6,8 +6,9 @@ from typing import TYPE_CHECKING, Annotated, Any, cast
 
 import typer
 
-from evomind.cli.options import GameName, Jobs, Json, Out, SolverText, Symbols
+from evomind.cli.options import GameName, Jobs, Json, Out, SolverText, Symbols, count_option
 from evomind.cli.output import print_json, print_table, progress_bar
+from evomind.cli.word_options import Allowed, Answers
 from evomind.core.wording import counted
 from evomind.games.rules import Game
 
@@ -23,7 +24,7 @@ Save = Annotated[
     typer.Option(
         "--save",
         metavar="FILE",
-        help="Write the strategy: YAML for .yml or .yaml, and else a punch card.",
+        help="Write the strategy: YAML for .yml or .yaml, or else a punch card or a game list.",
     ),
 ]
 
@@ -32,6 +33,8 @@ Save = Annotated[
 def optimal(
     game_name: GameName = "4x6",
     symbols: Symbols = None,
+    answers: Answers = None,
+    allowed: Allowed = None,
     criterion: Annotated[
         str,
         typer.Option(
@@ -53,6 +56,12 @@ def optimal(
             "boards.",
         ),
     ] = None,
+    opener: Annotated[
+        str | None, typer.Option(metavar="CODE", help="The first guess.", show_default="the best")
+    ] = None,
+    max_turns: Annotated[
+        int | None, count_option("--max-turns", help="No secret may take more guesses.")
+    ] = None,
     save: Save = None,
     force: Annotated[
         bool, typer.Option("--force", help="Start on a board that is not known to finish.")
@@ -65,11 +74,11 @@ def optimal(
 
     Example: evomind optimal --game 4x6 --criterion minimum --save 4x6.yml
     """
-    game = Game.parse(game_name, symbols)
+    game = Game.parse(game_name, symbols, answers=answers, allowed=allowed)
     from evomind.lab.optimal import find_optimal
 
     if save is not None and save.parent != out:  # the search makes its own folder
-        _check_save(save)
+        _check_save(save, game)
     with progress_bar("searching") as progress:
         result = find_optimal(
             game,
@@ -77,6 +86,8 @@ def optimal(
             pool=cast(Any, pool),
             minmax=not no_minmax,
             width=width,
+            opener=opener,
+            max_turns=max_turns,
             force=force,
             jobs=jobs,
             out=out,
@@ -85,11 +96,16 @@ def optimal(
     if result.minmax_proven:
         remark = "proven optimal"
     else:
-        remark = "not minimized" if no_minmax or width else "the best found, not proven"
+        remark = (
+            "not minimized"
+            if no_minmax or width or not game.is_plain
+            else "the best found, not proven"
+        )
     facts = {key: getattr(result, key) for key in _SEARCH_FACTS}
+    bounds = ", with this opener" * bool(opener) + f", within {max_turns} turns" * bool(max_turns)
     title = (
         f"{f'Best strategy of width {width}' if width else 'Optimal strategy'} for {game.name}, "
-        f"criterion {result.criterion}, guessing among {result.pool} codes; "
+        f"criterion {result.criterion}, guessing among {result.pool} codes{bounds}; "
         f"found in {result.seconds:.1f} s."
     )
     if width:
@@ -102,6 +118,8 @@ def strategy(
     solver: SolverText = "knuth",
     game_name: GameName = "4x6",
     symbols: Symbols = None,
+    answers: Answers = None,
+    allowed: Allowed = None,
     save: Save = None,
     jobs: Jobs = None,
     as_json: Json = False,
@@ -110,14 +128,14 @@ def strategy(
 
     Example: evomind strategy --solver knuth --game 4x6 --save knuth.txt
     """
-    game = Game.parse(game_name, symbols)
+    game = Game.parse(game_name, symbols, answers=answers, allowed=allowed)
     from evomind.baselines.strategy import check_strategy
     from evomind.lab.strategies import build_strategy
     from evomind.solvers import make_solver
 
     player = make_solver(solver)
     if save is not None:
-        _check_save(save)
+        _check_save(save, game)
     with progress_bar("playing") as progress:
         tree = build_strategy(game, player, jobs=jobs, progress=progress)
     title = f"Strategy of {player.label} on {game.name}."
@@ -126,11 +144,13 @@ def strategy(
 
 @app.command()
 def verify(
-    file: Annotated[Path, typer.Argument(help="A punch card or a YAML strategy.")],
+    file: Annotated[Path, typer.Argument(help="A punch card, YAML, or a list of games.")],
     game_name: Annotated[
         str | None,
         typer.Option("--game", metavar="GAME", help="The board.", show_default="from the file"),
     ] = None,
+    answers: Answers = None,
+    allowed: Allowed = None,
     as_json: Json = False,
 ) -> None:
     """Play every secret against a strategy file.
@@ -139,7 +159,8 @@ def verify(
 
     Example: evomind verify knuth.txt
     """
-    game = None if game_name is None else Game.parse(game_name)
+    name = game_name or ("wordle" if answers or allowed else None)
+    game = None if name is None else Game.parse(name, answers=answers, allowed=allowed)
     from evomind.baselines.files.io import verify_strategy
 
     played = verify_strategy(file, game=game)
@@ -158,10 +179,10 @@ def verify(
         raise typer.Exit(1)
 
 
-def _check_save(save: Path) -> None:
+def _check_save(save: Path, game: Game) -> None:
     from evomind.baselines.files.io import check_destination
 
-    check_destination(save)
+    check_destination(save, game)
 
 
 def _save_and_report(
@@ -188,7 +209,8 @@ def _save_and_report(
 
 
 def _as_json(played: "Verification") -> dict[str, object]:
-    return {**asdict(played), "game": played.game.name}
+    classes = list(map(asdict, played.classes))
+    return {**vars(played), "game": played.game.name, "classes": classes}
 
 
 def _print_figures(played: "Verification", remark: str) -> None:

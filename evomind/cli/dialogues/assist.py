@@ -5,8 +5,9 @@ from collections.abc import Sequence
 
 from evomind.advice.hints import advise
 from evomind.advice.history import interpret_turns
+from evomind.advice.marks import example
 from evomind.advice.replies import is_only_feedback, parse_reply
-from evomind.advice.turns import WrittenTurn, check_turn_count, make_turn
+from evomind.advice.turns import WrittenTurn, check_turn_count, code_or_none, make_turn
 from evomind.cli.dialogues.prompt import QUIT_WORDS, UNDO_WORDS, ask, split_command
 from evomind.cli.views.hint import describe_hint
 from evomind.core.errors import InputError
@@ -36,7 +37,8 @@ class Assistant:
 
     def run(self) -> None:
         """Talk until the code is broken or the person quits."""
-        print(f"{self._game.name}, with the symbols {' '.join(self._game.symbols)}. You can type:")
+        symbols = f", with the symbols {' '.join(self._game.symbols)}" * self._game.counts_pegs
+        print(f"{self._game.name}{symbols}. You can type:")
         self._print_help()
         self._advise()
         while not self._over:
@@ -55,7 +57,7 @@ class Assistant:
         command, rest = split_command(line)
         if command == "fix" and self._history and rest[:1].isdigit():
             self._fix(rest)
-        elif rest and command != "fix":
+        elif (rest and command != "fix") or self._is_listed_word(line):
             self._play(line)
         elif command in QUIT_WORDS:
             self._over = True
@@ -67,6 +69,11 @@ class Assistant:
             self._print_turns()
         else:
             self._play(line)
+
+    def _is_listed_word(self, line: str) -> bool:
+        """TURNS may be a guess, and then the command is /turns."""
+        code = None if line.startswith("/") else code_or_none(self._game, line)
+        return bool(code and self._game.lexicon and self._game.lexicon.rank(code) >= 0)
 
     def _play(self, line: str) -> None:
         if self.contradicted and self._guess is None and is_only_feedback(self._game, line):
@@ -115,7 +122,9 @@ class Assistant:
 
     def _print_help(self) -> None:
         black, white = self._game.words
-        if self._game.whites:
+        if not self._game.counts_pegs:
+            print(_HELP.format(example=example(self._game), counts="the feedback, or win,"))
+        elif self._game.whites:
             print(_HELP.format(example="1,2", counts=f"{black}s and {white}s"))
         else:
             print(_HELP.format(example="2", counts=f"the {black}s"))

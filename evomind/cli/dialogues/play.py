@@ -7,10 +7,12 @@ from evomind.cli.output import print_table, progress_bar
 from evomind.cli.views.hint import describe_hint
 from evomind.cli.views.pegs import PegPrinter
 from evomind.core.errors import InputError
+from evomind.core.randomness import Purpose, solver_rng
 from evomind.core.wording import counted
-from evomind.games.protocol import History, Solver
+from evomind.games.feedback.wordle import Wordle
+from evomind.games.protocol import Solver
+from evomind.games.referee import Referee
 from evomind.games.rules import Code, Game
-from evomind.games.scoring import score_codes
 
 
 class Codemaker:
@@ -22,7 +24,8 @@ class Codemaker:
         self._game, self._secret, self._turns = game, secret, turns
         self._solver, self._seed = solver, seed
         self._pegs = PegPrinter(game, color)
-        self._history: History = ()
+        self._referee = Referee(game, secret, solver_rng(seed, Purpose.BENCHMARK, 0))
+        self._history = self._referee.history
 
     def run(self) -> None:
         """Play one game, and review it."""
@@ -32,8 +35,7 @@ class Codemaker:
             while guess != self._secret and len(self._history) < self._turns:
                 if (guess := self._ask_for_guess()) is None:
                     break
-                feedback = score_codes(self._secret, guess, self._game.whites)
-                self._history = (*self._history, (guess, feedback))
+                self._referee.answer(guess)
                 self._print_turn(len(self._history))
         except EOFError:
             self._pegs.print_code("\nThe code was ", self._secret)
@@ -43,6 +45,8 @@ class Codemaker:
         else:
             lead = "The code was " if guess is None else "The turns ran out. The code was "
             self._pegs.print_code(f"\n{lead}", self._secret)
+        for number, truth in self._referee.truths.items():
+            print(f"Turn {number} was a lie. The truth was {self._game.format_feedback(truth)}.")
         if self._history:
             self._print_review()
 
@@ -53,7 +57,7 @@ class Codemaker:
             problem = None
             if line and not line.startswith("/"):  # on a board of letters, HINT is a code
                 try:
-                    return self._game.parse_code(line)
+                    return self._referee.allow(line)
                 except InputError as error:
                     problem = error
             command, _ = split_command(line)
@@ -72,18 +76,26 @@ class Codemaker:
 
     def _print_rules(self) -> None:
         game = self._game
-        repeats = "Symbols may repeat" if game.repeats else "No symbol repeats"
         turns = counted(self._turns, "turn")
-        print(f"Break a code of {counted(game.pegs, 'peg')} in {turns}. {repeats}:")
-        self._pegs.print_code("  ", tuple(range(game.colors)))
+        if game.lexicon and "A" in game.symbols:
+            print(f"Find a word of {counted(game.pegs, 'letter')} in {turns}.")
+        else:
+            repeats = "Symbols may repeat" if game.repeats else "No symbol repeats"
+            print(f"Break a code of {counted(game.pegs, 'peg')} in {turns}. {repeats}:")
+            self._pegs.print_code("  ", tuple(range(game.colors)))
         black, white = game.words
         rest = f", a {white} one in a wrong place" if game.whites else f". No {white}s are told"
-        print(f"A {black} is a right symbol in the right place{rest}.")
+        if game.counts_pegs:
+            print(f"A {black} is a right symbol in the right place{rest}.")
+        elif isinstance(game.rule, Wordle):
+            print("A green (g) is a right letter in the right place, a yellow (y) one elsewhere.")
+        if game.lies:
+            print(f"Up to {counted(game.lies, 'answer')} may be false, but never about a win.")
         print("Type a guess, or /hint, /turns, /help or /quit.\n")
 
     def _print_turn(self, number: int) -> None:
         guess, feedback = self._history[number - 1]
-        self._pegs.print_code(f"{number:>4}. ", guess, f"  {self._pegs.describe(feedback)}")
+        self._pegs.print_turn(f"{number:>4}. ", guess, feedback)
 
     def _print_review(self) -> None:
         guesses = [guess for guess, _ in self._history]

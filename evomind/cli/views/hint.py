@@ -1,9 +1,12 @@
 """A hint in words, and as JSON."""
 
+import operator
+from collections.abc import Iterator
+from dataclasses import astuple
 from typing import TYPE_CHECKING
 
 from evomind.core.wording import counted
-from evomind.games.rules import Game
+from evomind.games.rules import Answer, Game
 
 if TYPE_CHECKING:
     from evomind.advice.hints import Hint
@@ -32,7 +35,7 @@ def describe_hint(game: Game, hint: "Hint") -> str:
     return f"{advice} {counted(hint.remaining, 'code')} remain{listing}."
 
 
-def hint_json(hint: "Hint") -> dict[str, object]:
+def hint_json(game: Game, hint: "Hint") -> dict[str, object]:
     """`suspects` holds the turn numbers, and `corrections` what would mend each."""
     return {
         "status": hint.status,
@@ -45,17 +48,25 @@ def hint_json(hint: "Hint") -> dict[str, object]:
             {
                 "turn": suspect.turn,
                 "guess": suspect.guess,
-                "feedbacks": [feedback._asdict() for feedback in suspect.corrections],
+                "feedbacks": [feedback_json(game, each) for each in suspect.corrections],
             }
             for suspect in hint.suspects
         ],
         "suspects_complete": hint.suspects_complete,
+        "other_words": hint.other_words,
     }
+
+
+def feedback_json(game: Game, feedback: Answer) -> object:
+    """`black` and `white`, or under another rule the feedback as it is typed."""
+    return feedback._asdict() if game.counts_pegs else game.format_feedback(feedback)
 
 
 def _describe_contradiction(game: Game, hint: "Hint") -> str:
     lines = ["These turns contradict each other: no code fits them all."]
-    if hint.suspects:
+    if hint.suspects and not game.counts_pegs:
+        lines += ["The smallest slip that would explain it:", *_describe_slips(game, hint)]
+    elif hint.suspects:
         black, white = game.words
         counts = f"{black}s,{white}s" if game.whites else f"{black}s"
         lines.append(f"Any one of these corrections would mend it ({counts}):")
@@ -64,7 +75,26 @@ def _describe_contradiction(game: Game, hint: "Hint") -> str:
         lines.append("The search for corrections used up its budget, and may have missed some.")
     elif not hint.suspects:
         lines.append("No single correction would mend it: at least two turns are wrong.")
+    if hint.other_words:
+        lines.append(f"These fit, but are not among the answers: {', '.join(hint.other_words)}.")
+    elif game.lexicon and game.lexicon.is_shipped:
+        lines.append("Or the word is not among ours; --answers FILE gives your game's own list.")
     return "\n".join(lines)
+
+
+def _describe_slips(game: Game, hint: "Hint") -> Iterator[str]:
+    """The corrections that change the fewest marks or numbers."""
+
+    def changes(given: Answer, mended: Answer) -> float:
+        if isinstance(mended, tuple) and isinstance(given, tuple):
+            return sum(map(operator.ne, given, mended))
+        return 1 if isinstance(given, str) else float(abs(given - mended))
+
+    least = min(changes(s.feedback, each) for s in hint.suspects for each in s.corrections)
+    for turn, guess, given, corrections in map(astuple, hint.suspects):
+        if near := [game.format_feedback(c) for c in corrections if changes(given, c) == least]:
+            typed = game.format_feedback(given)
+            yield f"  turn {turn}, {guess}: not {typed} but {' or '.join(near)}"
 
 
 def _describe_suspect(game: Game, suspect: "Suspect") -> str:

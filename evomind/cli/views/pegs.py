@@ -1,6 +1,7 @@
 """Pegs on a terminal. Each shows its symbol, so color only adds to what can be read."""
 
 import contextlib
+import itertools
 import sys
 
 from rich.color import Color
@@ -8,7 +9,8 @@ from rich.console import Console
 from rich.style import Style
 from rich.text import Text
 
-from evomind.games.rules import Code, Feedback, Game
+from evomind.games.feedback.wordle import Wordle
+from evomind.games.rules import Answer, Code, Game
 
 #: Names and their numbers in the 256-color palette. The first ten differ in their initials.
 PALETTE = {
@@ -18,6 +20,7 @@ PALETTE = {
     **{"silver": 250, "gold": 178, "violet": 177, "indigo": 54, "coral": 209, "mint": 158},
     **{"sky": 117, "tan": 180},
 }
+_MARK_COLORS = ("gray", "gold", "green")
 
 
 class PegPrinter:
@@ -30,7 +33,9 @@ class PegPrinter:
             system = "256" if color else None
             self._console = Console(soft_wrap=True, color_system=system, no_color=not color)  # type: ignore[arg-type]
         named = [PALETTE.get(symbol.lower()) for symbol in game.symbols]
-        spare = (number for number in PALETTE.values() if number not in named)
+        spare = itertools.cycle(
+            [number for number in PALETTE.values() if number not in named] or [244]
+        )
         self._styles = [_style(number or next(spare)) for number in named]
         self._width = max(map(len, game.symbols))
         self._marks = "XO-"
@@ -38,19 +43,24 @@ class PegPrinter:
             "●○·".encode(sys.stdout.encoding or "ascii")
             self._marks = "●○·"
 
-    def print_code(self, before: str, code: Code, after: str = "") -> None:
-        """One line with a row of pegs in it."""
+    def print_code(self, before: str, code: Code, after: str = "", marks: Answer = None) -> None:
+        """One line with a row of pegs in it, which Wordle's marks color in place of the symbols."""
+        styles = [self._styles[color] for color in code]
+        if isinstance(self._game.rule, Wordle):
+            styles = [_style(PALETTE[_MARK_COLORS[mark]]) for mark in marks or [0] * len(code)]
         pegs = [
-            Text(f" {self._game.symbols[color]:^{self._width}} ", self._styles[color])
-            for color in code
+            Text(f" {self._game.symbols[color]:^{self._width}} ", style)
+            for color, style in zip(code, styles, strict=True)
         ]
         self._console.print(Text.assemble(before, *pegs, after))
 
-    def describe(self, feedback: Feedback) -> str:
-        """Key pegs, and the same in words."""
-        counts = (*feedback, self._game.pegs - sum(feedback))
-        marks = "".join(mark * count for mark, count in zip(self._marks, counts, strict=True))
-        return f"{marks}  {self._game.format_feedback(feedback)}"
+    def print_turn(self, before: str, guess: Code, feedback: Answer) -> None:
+        """A guess, with any key pegs, and its feedback in words."""
+        told = self._game.format_feedback(feedback)
+        if self._game.counts_pegs:
+            counts = zip(self._marks, (*feedback, self._game.pegs - sum(feedback)), strict=True)
+            told = f"{''.join(mark * count for mark, count in counts)}  {told}"
+        self.print_code(before, guess, f"  {told}", feedback)
 
 
 def _style(number: int) -> Style:

@@ -19,10 +19,11 @@ from evomind.core.arrays import Genes, Integers, Words
 from evomind.core.jit import inline_kernel, lean_kernel, popcount
 from evomind.core.randomness import mix
 from evomind.games.enumeration import all_codes
-from evomind.games.rules import MAX_PEGS, Code, Feedback, Game
+from evomind.games.notation import PACKED_PEGS
+from evomind.games.rules import Code, Feedback, Game
 
 _PILOT_LEFTS, _PILOT_PAIRS = 1000, 4000
-_CLUES_PER_WORD = 64 // MAX_PEGS
+_CLUES_PER_WORD = 64 // PACKED_PEGS
 _ONE_CLUE, _ODD_CLUES = np.uint64(0xFFFF), np.uint64(0xFFFF0000FFFF0000)
 
 
@@ -178,7 +179,7 @@ def _meet_clue(
         possible = (own_black <= black) & (missing >= 0) & (missing <= pegs - len(part))
         right_black = black - own_black if is_left else own_black
         keys[half] = (1 + groups[half] * (pegs + 1) + right_black) * possible
-        taken[half] |= np.uint64(bits) << np.uint64(lane * MAX_PEGS)
+        taken[half] |= np.uint64(bits) << np.uint64(lane * PACKED_PEGS)
 
 
 @inline_kernel
@@ -219,7 +220,10 @@ def _join(
                 continue
             fits = left_barred[row] & right_barred[right_rows[right]] == 0
             for clue in range(len(matches)):
-                word, shift = clue // _CLUES_PER_WORD, np.uint64(clue % _CLUES_PER_WORD * MAX_PEGS)
+                word, shift = (
+                    clue // _CLUES_PER_WORD,
+                    np.uint64(clue % _CLUES_PER_WORD * PACKED_PEGS),
+                )
                 taken = (left_taken[word, left] | right_taken[word, right]) >> shift
                 fits &= popcount(taken & _ONE_CLUE) == matches[clue]
             if fits:

@@ -79,7 +79,7 @@ Position = Listed | Dealt
 
 def within_reach(game: Game) -> bool:
     """Whether the board's halves are few enough to list."""
-    return game.pegs == 1 or half_boards(game)[1].size <= _MOST_HALVES
+    return game.is_plain and (game.pegs == 1 or half_boards(game)[1].size <= _MOST_HALVES)
 
 
 def opening(game: Game) -> Position:

@@ -43,12 +43,13 @@ def plan_benchmark(
 
 def game_options(game: Game, seed: int, max_turns: int | None, trace: int) -> list[str]:
     """The command-line options that stand for these values."""
-    renamed = game.symbols != default_symbols(game.colors)
+    renamed = not game.digests and game.symbols != default_symbols(game.colors)
     return as_options(
         {
             "game": game.name,
             "seed": seed,
             "symbols": ",".join(game.symbols) if renamed else None,
+            **(game.files or {}),
             "max_turns": max_turns,
             "trace": None if trace == DEFAULT_TRACE else trace,
         }

@@ -9,7 +9,8 @@ from typing import Any, ClassVar
 
 import numpy as np
 
-from evomind.games.luck.rule import luck_rule
+from evomind.games.luck.rule import Told, luck_rule
+from evomind.games.luck.weighted import MAX_WEIGHTED_CODES, WeightedLuck
 from evomind.games.protocol import Generation
 from evomind.games.rules import Game
 from evomind.lab.columns import Columns
@@ -86,8 +87,11 @@ class GameKind(Kind):
 
     @property
     def adjustment(self) -> str | None:
-        rule = luck_rule(self._game) if self.settings["secrets"] in _UNIFORM_SECRETS else None
-        return rule.name if rule else None
+        if self.settings["secrets"] not in _UNIFORM_SECRETS:
+            return None
+        if self._game is None:
+            return WeightedLuck.name if self._size <= MAX_WEIGHTED_CODES else None
+        return rule.name if (rule := luck_rule(self._game)) else None
 
     @property
     def why_no_adjustment(self) -> str | None:
@@ -96,15 +100,26 @@ class GameKind(Kind):
         return None if self.adjustment else f"the board {self.subject} is too large to remove luck"
 
     def is_fair_sample(self, runs: int) -> bool:
-        return self.settings["secrets"] != "all" or runs == self._game.size
+        return self.settings["secrets"] != "all" or runs == self._size
 
     def adjust(self, runs: Columns) -> Columns:
-        if (rule := luck_rule(self._game)) is None:
-            return {}
-        secrets, moves = read_games(self._game, runs["secret"], runs["moves"], runs["guesses"])
-        # Rounding errors must not pass for a difference between solvers that play alike.
-        return {ADJUSTED_GUESSES: rule.adjust(secrets, moves, runs["guesses"]).round(12)}
+        return without_luck(self._game, runs) if self._game else {}
+
+    @property
+    def _size(self) -> int:
+        return self._game.size if self._game else int(self.settings["size"])
 
     @functools.cached_property
-    def _game(self) -> Game:
-        return Game.parse(self.settings["game"], self.settings["symbols"])
+    def _game(self) -> Game | None:
+        """A plain game. Any other may need files or code that are gone."""
+        settings = self.settings
+        return None if "size" in settings else Game.parse(settings["game"], settings["symbols"])
+
+
+def without_luck(game: Game, runs: Columns, told: Told | None = None) -> Columns:
+    """The adjusted guesses of some games, where they can be worked out."""
+    if (rule := luck_rule(game)) is None:
+        return {}
+    secrets, moves = read_games(game, runs["secret"], runs["moves"], runs["guesses"])
+    # Rounding errors must not pass for a difference between solvers that play alike.
+    return {ADJUSTED_GUESSES: rule.adjust(secrets, moves, runs["guesses"], told).round(12)}

@@ -36,7 +36,7 @@ class Secrets:
         """The given codes, in order."""
         given = list(itertools.islice(codes, MAX_LISTED_SECRETS + 1))
         check_secret_count(len(given))
-        return cls._collect(map(game.parse_code, given))
+        return cls._collect(map(game.parse_secret, given))
 
     @classmethod
     def read(cls, game: Game, path: PathLike) -> "Secrets":

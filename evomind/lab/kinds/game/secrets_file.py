@@ -58,7 +58,7 @@ def parse_secrets(game: Game, text: str) -> Iterator[Code]:
     check_secret_count(_fewest_codes(game, [line for _, line, _ in secrets]))
     for number, line, cause in secrets:
         try:
-            yield from _codes_in(game, line)
+            yield from map(game.parse_secret, _codes_in(game, line))
         except InputError as error:
             raise InputError(
                 f"line {number}: {error}{cause or _likely_cause(game, line)}"

@@ -15,7 +15,7 @@ from evomind.games.protocol import Solver
 from evomind.games.referee import GameRecord, check_max_turns, play_game
 from evomind.games.rules import Game
 from evomind.lab.columns import Columns, join_columns
-from evomind.lab.kinds.game.kind import ADJUSTED_GUESSES, FIRST_HIT
+from evomind.lab.kinds.game.kind import ADJUSTED_GUESSES, FIRST_HIT, without_luck
 from evomind.lab.kinds.game.secrets import Secrets
 from evomind.lab.kinds.game.spelling import one_word, spell
 from evomind.lab.kinds.game.traces import trace_columns
@@ -26,7 +26,7 @@ _MAX_REMEMBERED_SECRETS = 100_000
 
 @dataclass(frozen=True)
 class GameTask(Task):
-    """Gives the measures of `GameKind`, and `secret`, `solved` and `moves`."""
+    """Gives the measures of `GameKind`, `secret`, `solved`, `moves`, and with lies `feedback`."""
 
     kind = "game"
 
@@ -49,6 +49,8 @@ class GameTask(Task):
         return {
             "game": self.game.name,
             "symbols": list(self.game.symbols),
+            # Only a plain game is rebuilt from its name when a folder is read.
+            **({} if self.game.is_plain else {"size": self.game.size, **self.game.digests}),
             "secrets": self.secrets.identity,
             "max_turns": self.max_turns,
             "solver": self.solver.identity(self.game),
@@ -64,7 +66,8 @@ class GameTask(Task):
 
     @property
     def unrepeatable(self) -> str | None:
-        return self.solver.unrepeatable
+        nameless = None if self.game.has_name else f"no import path names the game {self.game.name}"
+        return self.solver.unrepeatable or nameless
 
     def shortened(self, evaluations: int) -> Task:
         """The opener, and the first guess that takes a search."""
@@ -72,16 +75,15 @@ class GameTask(Task):
 
     @property
     def census(self) -> int | None:
-        return (
-            self.game.size if self.solver.deterministic and self.secrets.source == "all" else None
-        )
+        is_fixed = self.solver.deterministic and not self.game.lies
+        return self.game.size if is_fixed and self.secrets.source == "all" else None
 
     @property
     def kernels(self) -> Hashable:
         return type(self.solver)
 
     def on_threads(self, jobs: int) -> Task | None:
-        if not isinstance(self.solver, TreeSolver):
+        if not (isinstance(self.solver, TreeSolver) and self.game.is_plain):
             return None
         return _TreeTask(self.game, self.solver, self.secrets, self.max_turns, self.adjust, jobs)
 
@@ -99,7 +101,12 @@ class GameTask(Task):
             for run, secret in zip(indices.tolist(), secrets.tolist(), strict=True)
         ]
         results = _results(records)
-        if self._works_out_luck:
+        if self.game.lies:
+            results = {**results, "feedback": np.array(list(map(_feedback, records)), object)}
+        if not self.game.is_plain and self.declared.adjustment and self.census is None:
+            told = [[turn.feedback for turn in record.turns] for record in records]
+            results = {**results, **without_luck(self.game, results, told)}  # now or never
+        elif self._works_out_luck:
             results = {**results, **self.declared.adjust(results)}
         return Chunk(results, _traces(indices, records))
 
@@ -166,6 +173,11 @@ def _results(records: Sequence[GameRecord]) -> Columns:
         "moves": np.array(moves, object),
         FIRST_HIT.name: np.array([_mean_first_hit(record) for record in records]),
     }
+
+
+def _feedback(record: GameRecord) -> str:
+    """What was told, as `1,0 0,2`."""
+    return " ".join(",".join(map(str, np.ravel(turn.feedback))) for turn in record.turns)
 
 
 def _mean_first_hit(record: GameRecord) -> float:

@@ -44,7 +44,7 @@ def count_consistent(game: Game, record: GameRecord) -> Iterator[float]:
     position: _Position | None = None
     for turn in record.turns[: record.guesses - record.solved]:
         if within_reach(game):
-            clue = game.parse_code(turn.guess), Feedback(turn.black, turn.white)
+            clue = game.parse_code(turn.guess), turn.feedback
             position = _after(position, *clue) if position else _after_opener(game, *clue)
         yield len(position.cell(0).codes) if isinstance(position, Listed) else math.nan
 

@@ -30,6 +30,7 @@ from .games.protocol import Player as Player
 from .games.protocol import Solver as Solver
 from .games.referee import GameRecord as GameRecord
 from .games.referee import Turn as Turn
+from .games.referee import score as score
 from .games.rules import Feedback as Feedback
 from .games.rules import Game as Game
 from .lab.analysis.factors import FactorEffect as FactorEffect
@@ -101,5 +102,4 @@ from .reporting.report import report as report
 from .solvers import list_solvers as list_solvers
 from .solvers import make_problem as make_problem
 from .solvers import make_solver as make_solver
-from .solvers import score as score
 from .solvers import solve as solve

@@ -31,23 +31,27 @@ def count_option(*names: str, help: str, show_default: bool | str = True) -> Any
 
 
 def read_subjects(
-    game_names: list[str] | None, problem_texts: list[str] | None, symbols: str | None
+    game_names: list[str] | None,
+    problem_texts: list[str] | None,
+    symbols: str | None,
+    **lists: Path | None,
 ) -> "list[Game] | list[Problem]":
     """What `--game` or `--problem` name: by default the game 4x6."""
     if not problem_texts:
-        return [Game.parse(name, symbols) for name in game_names or ["4x6"]]
+        return [Game.parse(name, symbols, **lists) for name in game_names or ["4x6"]]
     if game_names:
         raise InputError("give --game or --problem, not both; an experiment file can hold both")
-    if symbols is not None:
-        raise InputError("--symbols applies to games, not to a problem; leave it out")
+    for name, value in {"symbols": symbols, **lists}.items():
+        if value is not None:
+            raise InputError(f"--{name} applies to games, not to a problem; leave it out")
     from evomind.solvers import make_problem
 
     return list(map(make_problem, problem_texts))
 
 
 _GAMES = (
-    "PEGSxCOLORS, PEGSxCOLORS-norepeat, PEGSxCOLORS-blacks, classic, deluxe, bulls-and-cows or "
-    "baseball"
+    "PEGSxCOLORS with any of -norepeat, -blacks and -1lie; classic, deluxe, bulls-and-cows, "
+    "baseball, wordle, wordle-hard or MODULE:NAME"
 )
 
 GameNames = Annotated[

@@ -24,6 +24,7 @@ from evomind.cli.options import (
     read_subjects,
 )
 from evomind.cli.output import progress_bar
+from evomind.cli.word_options import Allowed, Answers
 from evomind.core.errors import InputError
 
 app = typer.Typer()
@@ -57,6 +58,8 @@ def bench(
         Path | None, typer.Option(metavar="FILE", help="Play the secrets in this file.")
     ] = None,
     symbols: Symbols = None,
+    answers: Answers = None,
+    allowed: Allowed = None,
     seed: Seed = 0,
     max_turns: MaxTurns = None,
     no_adjust: NoAdjust = False,
@@ -72,7 +75,7 @@ def bench(
     """
     if (runs is not None) + every_secret + (secrets is not None) > 1:
         raise InputError("give only one of --runs, --all and --secrets")
-    subjects = read_subjects(game_names, problem_texts, symbols)
+    subjects = read_subjects(game_names, problem_texts, symbols, answers=answers, allowed=allowed)
     from evomind.cli.views.experiment import print_run
     from evomind.lab.benchmark import benchmark
     from evomind.lab.grids import read_grid_options

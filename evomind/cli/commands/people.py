@@ -118,7 +118,6 @@ def play(
         int | None,
         count_option(
             "--max-turns",
-            "--turns",
             help="How many guesses you get.",
             show_default="10; 6 in Wordle; more in harder games",
         ),

@@ -20,7 +20,7 @@ MAX_REPLICATIONS = 1000
 
 #: Keys that every section has, and those of a section that plays games. The top may set both.
 SHARED_KEYS = ("runs", "seed", "replications", "trace")
-GAME_KEYS = ("games", "symbols", "max_turns")
+GAME_KEYS = ("games", "symbols", "answers", "allowed", "max_turns")
 _COUNTS = (*SHARED_KEYS, "max_turns", "trials", "holdout")
 
 
@@ -78,8 +78,11 @@ class Section:
         symbols = self.values.get("symbols")
         if not isinstance(symbols, str | list | None):
             raise InputError(f"symbols must be text or a list of names, not {quote(symbols)}")
+        lists = {
+            key: self.folder / self.get(key, str, "") for key in self.pick("answers", "allowed")
+        }
         with naming("games"):
-            return [Game.parse(name, symbols) for name in self.texts("games", "4x6")]
+            return [Game.parse(name, symbols, **lists) for name in self.texts("games", "4x6")]
 
     def cases(self, subjects: Mapping[Any, str]) -> Iterator[tuple[Any, dict[str, Any]]]:
         """Each subject in each replication, with the name, seed and trace of its plan."""

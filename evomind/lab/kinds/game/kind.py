@@ -56,7 +56,7 @@ class GameKind(Kind):
 
     @property
     def sizes(self) -> Mapping[str, float]:
-        return {"codes": float(self._game.size)}
+        return {"codes": float(self._size)}
 
     @property
     def fitness(self) -> Fitness:

@@ -69,10 +69,8 @@ class Game:
     lexicon: "Lexicon | None" = field(repr=False)
     #: Whether a guess must use all the hints so far.
     hard: bool = field(repr=False)
-    #: The name of the rules alone, such as `4x10-norepeat` or `8x6-blacks`.
-    board: str = field(repr=False, compare=False)
-    #: The name that `parse` reads, such as `4x6` or `bulls-and-cows`.
-    name: str = field(repr=False, compare=False)
+    _board: str = field(repr=False, compare=False)
+    _name: str = field(repr=False, compare=False)
     #: Whether the feedback is blacks and whites.
     counts_pegs: bool = field(repr=False, compare=False)
     #: Whether it is Mastermind on a whole board that the kernels on bitsets and lanes take.
@@ -202,7 +200,7 @@ class Game:
             raise InputError(f"{quote(name)} is no game; name an evomind.Game, without arguments")
         game = copy.copy(found)
         if not game.has_name:
-            game._set(name=name.strip())
+            game._set(_name=name.strip())
         return game
 
     def _set(self, **values: Any) -> None:
@@ -223,8 +221,18 @@ class Game:
         elif given is not None:
             raise InputError(f"a rule is a function of a secret and a guess, not {quote(given)}")
         is_small = self.pegs <= PACKED_PEGS and self.colors <= PACKED_COLORS
-        self._set(rule=rule, lies=lies, board=board + suffix, name=name + suffix)
+        self._set(rule=rule, lies=lies, _board=board + suffix, _name=name + suffix)
         self._set(counts_pegs=given is None, packed=given is None and is_small and not self.lexicon)
+
+    @property
+    def board(self) -> str:
+        """The name of the rules alone, such as `4x10-norepeat` or `8x6-blacks`."""
+        return self._board
+
+    @property
+    def name(self) -> str:
+        """The name that `parse` reads, such as `4x6` or `bulls-and-cows`."""
+        return self._name
 
     @property
     def size(self) -> int:

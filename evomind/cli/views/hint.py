@@ -87,7 +87,7 @@ def _describe_slips(game: Game, hint: "Hint") -> Iterator[str]:
 
     def changes(given: Answer, mended: Answer) -> float:
         if isinstance(mended, tuple) and isinstance(given, tuple):
-            return sum(map(operator.ne, given, mended))
+            return float(sum(map(operator.ne, given, mended)))
         return 1 if isinstance(given, str) else float(abs(given - mended))
 
     least = min(changes(s.feedback, each) for s in hint.suspects for each in s.corrections)

@@ -58,9 +58,8 @@ from .lab.statistics import Difference as Difference
 from .lab.storage.series import Series as Series
 from .lab.strategies import build_strategy as build_strategy
 from .lab.studies.effects import Effect as Effect
-from .lab.studies.path import Step as Step
+from .lab.studies.path import AblationStep as AblationStep
 from .lab.studies.results import Study as Study
-from .lab.studies.retest import AdjustedHoldout as AdjustedHoldout
 from .lab.studies.retest import Holdout as Holdout
 from .lab.studies.trials import Trial as Trial
 from .lab.theory.run_times import BestRate as BestRate

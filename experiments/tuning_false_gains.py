@@ -43,7 +43,7 @@ def nothing_matters(count: int) -> None:
         claims[study.holdout.verdict] += 1
         claims["effect"] += any(effect.detectable for effect in study.effects.values())
         apparent.append(study.winner.values[0] - study.trials[0].values[0])
-        retested.append(study.holdout.adjusted.difference)
+        retested.append(study.holdout.difference)
     margin = 1.96 * statistics.stdev(retested) / math.sqrt(count)
     print(f"{count} studies in which no key matters")
     print(f"winner ahead of the start in its trial: {sum(gap < 0 for gap in apparent)}")

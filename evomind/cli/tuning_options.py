@@ -16,7 +16,8 @@ Params = Annotated[
         "--param",
         metavar="KEY=LOW:HIGH",
         help="Change or add a range, which may end in :log or :STEP. KEY=A,B,C gives choices, and "
-        "KEY=A fixes a value. Repeatable.",
+        "KEY=A fixes a value. Add ' if OTHER=VALUE' to search it only under that choice. "
+        "Repeatable.",
     ),
 ]
 NoRace = Annotated[

@@ -89,6 +89,8 @@ def _in_words(parts: Sequence[Part], sizes: Sequence[int]) -> str:
     words = [
         f"{counted(len(part['contenders']), 'contender')} with {counted(size, 'run')} each"
         if "contenders" in part
+        else f"a study of up to {counted(part['max_evaluations'], 'evaluation')}"
+        if "max_evaluations" in part
         else f"{counted(size, 'trial')} of up to {counted(part['runs'], 'run')} and a retest"
         for part, size in zip(parts, sizes, strict=True)
     ]

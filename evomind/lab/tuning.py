@@ -17,8 +17,9 @@ from evomind.lab.kinds.game.benchmark import game_options
 from evomind.lab.kinds.problem import tuning as problems
 from evomind.lab.kinds.problem.benchmark import problem_options, refuse_game_options
 from evomind.lab.running.plans import DEFAULT_TRACE
-from evomind.lab.studies.plan import DEFAULT_HOLDOUT, StudyPlan
+from evomind.lab.studies.plan import DEFAULT_HOLDOUT, StudyPlan, check_limit
 from evomind.lab.studies.results import Study
+from evomind.lab.studies.solver_subject import within_limit
 from evomind.lab.studies.space import Params
 from evomind.solvers import is_problem, make_problem, make_solver, with_alias
 
@@ -40,6 +41,7 @@ def tune(
     sampler: str = "tpe",
     objective: str = "guesses",
     race: bool = True,
+    max_evaluations: int | None = None,
     adjust: bool = True,
     seed: int = 0,
     max_turns: int | None = None,
@@ -59,11 +61,14 @@ def tune(
         holdout: The fresh games on which the winner meets the start.
         params: Changes or adds to the keys that are searched by default, as in
             `{"population": "20:400:log", "swap": (0, 1, 0.1), "mate": ["uniform", "two-point"]}`.
+            Text may end in `if OTHER=VALUE`, to search a key only under that choice.
         sampler: `tpe`, `random`, `cma-es` or `nsga-ii`.
         objective: `guesses`, `evaluations`, `first-hit` (the evaluations until a turn's first
             consistent code), or `both` of the first two, which searches the effort too. On a
             problem, `guesses` stands for its own first measure; `best` and `generations` exist too.
         race: Whether to drop the trials that have lost. Otherwise each plays all its `runs`.
+        max_evaluations: A limit for the whole study, retest included. The study lowers `trials`,
+            `runs` and `holdout` to fit.
         adjust: Whether to remove the luck of the feedback from the trials and the retest.
         seed: The same seed gives the same study.
         max_turns: A game that takes more guesses is unsolved.
@@ -97,6 +102,7 @@ def tune(
         params=params,
         sampler=sampler,
         race=race,
+        max_evaluations=max_evaluations,
         seed=seed,
         trace=trace,
     )
@@ -117,6 +123,7 @@ def plan_tuning(
     name: str | None = None,
     params: Params = (),
     usual_space: bool = True,
+    max_evaluations: int | None = None,
     **study: Any,
 ) -> StudyPlan:
     """A study with all its input checked, and nothing played. `study` goes to `StudyPlan`."""
@@ -134,6 +141,8 @@ def plan_tuning(
         refuse_game_options(max_turns=max_turns)
         others = [each for each in arenas if not isinstance(each, Game)]
         objectives, cost = problems.read_objective(spelled, others)
+        if limit := check_limit(max_evaluations):
+            solver = within_limit(solver, others, limit)
         subject = problems.problem_subject(others, solver, params, objectives, cost)
     for arena in arenas:
         solver.warn(arena)
@@ -141,7 +150,14 @@ def plan_tuning(
         subject = replace(subject, space=())
     name = name or name_of(arenas)
     name = f"{solver.alias} on {name}" if solver.alias else name
-    return StudyPlan(name, subject, objectives=objectives, params=params, **study)
+    return StudyPlan(
+        name,
+        subject,
+        objectives=objectives,
+        params=params,
+        max_evaluations=max_evaluations,
+        **study,
+    )
 
 
 def name_of(arenas: Sequence[Arena]) -> str:

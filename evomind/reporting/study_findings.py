@@ -3,13 +3,20 @@
 import math
 from collections.abc import Iterator
 
+from evomind.core.formatting import interval, number, precision, with_interval
+from evomind.core.settings import format_settings
 from evomind.core.wording import alternatives, counted
-from evomind.lab.studies.boards import play_alike
-from evomind.lab.studies.effects import Effect
-from evomind.lab.studies.results import Study, analysis_of, measure_of, run_noun, why_plain
-from evomind.lab.studies.retest import Holdout, sharpest_differences
-from evomind.lab.studies.trials import Trial, is_flawless
-from evomind.reporting.numbers import interval, number, with_interval
+from evomind.lab.studies.estimates import Contrast
+from evomind.lab.studies.results import (
+    Study,
+    analysis_of,
+    is_needed,
+    measure_of,
+    run_noun,
+    why_plain,
+)
+from evomind.lab.studies.retest import Holdout
+from evomind.lab.studies.trials import Trial
 
 
 def study_findings(study: Study) -> Iterator[str]:
@@ -23,8 +30,8 @@ def study_findings(study: Study) -> Iterator[str]:
         return
     if holdout := study.holdout:
         yield from retest_findings(study, holdout)
-        advice = "Use the winner" if holdout.recommends_winner else "Keep the start"
-        yield f"{advice}: {study.recommended}"
+        yield f"{'Use' if study.changes else 'Keep the start'}: {study.recommended}"
+        yield from shortening_findings(study)
         yield from effect_findings(study)
     yield _best_trial(study, winner)
     yield from search_findings(study)
@@ -32,25 +39,36 @@ def study_findings(study: Study) -> Iterator[str]:
 
 def retest_findings(study: Study, holdout: Holdout) -> Iterator[str]:
     """The verdict, and all that qualifies it."""
+    noun = run_noun(study)
     yield _verdict(study, holdout)
-    for name, gap in list(sharpest_differences(holdout).items())[1:]:
-        if gap.significant:
-            more = "more" if gap.mean > 0 else "fewer"
-            measure = measure_of(study, name)
-            change = f"needs {number(abs(gap.mean))} {more} {measure.words}"
-            if not (measure.effort or measure.solved_only):
-                change = f"changes the {measure.words} by {number(gap.mean, signed=True)}"
-            yield f"The winner {change}."
-    if holdout.boards and not play_alike(*holdout.comparison.series):
-        verdicts = (f"{board.verdict} on {name}" for name, board in holdout.boards.items())
-        yield f"One by one: {'; '.join(verdicts)}."
-    if holdout.start_unsolved or holdout.tuned_unsolved:
+    if (holdout.start_unsolved or holdout.tuned_unsolved) and _has_figures(holdout):
+        runs = counted(holdout.runs * max(len(holdout.boards), 1), noun)
         yield (
-            f"In the retest, the start left {counted(holdout.start_unsolved, run_noun(study))} "
-            f"unsolved and the winner {holdout.tuned_unsolved:,}."
+            f"Of {runs}, the start left {holdout.start_unsolved:,} unsolved and the winner "
+            f"{holdout.tuned_unsolved:,}."
         )
+    for gap in list(holdout.differences.values())[1:]:
+        if gap.verdict != "no detectable difference" and not gap.decided_by_unsolved:
+            yield f"The mean {gap.measure.words} went {_from_to(gap)}."
+    if holdout.boards and not holdout.unchanged:
+        verdicts = (
+            f"{'never solved' if _never_solved(board) else board.verdict} on {name}"
+            for name, board in holdout.boards.items()
+        )
+        yield f"One by one: {'; '.join(verdicts)}."
     if reason := why_plain(study):
         yield f"The figures are plain, with the luck left in: {reason}."
+
+
+def shortening_findings(study: Study) -> Iterator[str]:
+    """What is left of the gain without the changes that it does not need."""
+    if short := study.shortened:
+        yield (
+            f"Fewer changes keep the gain. With {format_settings(study.changes)} alone, on the "
+            f"{run_noun(study)}s of the retest, {_figures(short)}."
+        )
+    if untested := [name for name in study.changes if _may_be_idle(study, name)]:
+        yield f"Whether the gain needs the change to {alternatives(untested)} was not tested."
 
 
 def effect_findings(study: Study) -> Iterator[str]:
@@ -58,83 +76,119 @@ def effect_findings(study: Study) -> Iterator[str]:
     varied = {name: study.effects[name] for name in study.space if study.space[name].size != 1}
     words = measure_of(study).words
     real = [name for name in varied if varied[name].detectable]
-    if all(math.isnan(effect.p_value) for effect in varied.values()):
-        yield "No effect of a parameter is detectable: there are too few trials to test any."
-        return
-    if not real:
-        yield f"No parameter has a detectable effect on the {words}."
-        return
-    real.sort(key=lambda name: -varied[name].size if varied[name].size > 0 else 0)
-    sizes = ", ".join(f"{name} ({effect_words(varied[name])})" for name in real)
-    yield f"Detectable effects on the {words}: {sizes}."
-    if others := [name for name in varied if name not in real]:
-        yield f"None is detectable for {alternatives(others)}."
+    joint = [name for name in varied if name not in real and is_needed(study, name)]
+    if real:
+        real.sort(key=lambda name: -varied[name].size if varied[name].size > 0 else 0)
+        sizes = ", ".join(f"{name} ({effect_words(study, name)})" for name in real)
+        yield f"Detectable effects on the {words}: {sizes}."
+    if joint:
+        yield f"The retest falls short of the gain without the change to {alternatives(joint)}."
     if (pair := analysis_of(study).interaction) and pair.detectable:
         yield f"What {pair.along} does depends on {pair.by}."
+    if not (others := [name for name in varied if name not in (*real, *joint)]):
+        return
+    if real or joint:
+        yield f"No effect is detectable for {alternatives(others)}."
+    elif all(math.isnan(effect.p_value) for effect in varied.values()):
+        yield "No effect of a parameter is detectable: too few trials have a value to test."
+    else:
+        yield f"No parameter has a detectable effect on the {words}."
 
 
 def search_findings(study: Study) -> Iterator[str]:
     """What became of the trials."""
-    noun = run_noun(study)
+    noun, trials = run_noun(study), counted(len(study.trials), "trial")
     if study.exhausted:
         yield f"The search ended early: it has only {counted(len(study.trials), 'setting')} to try."
-    if pruned := sum(trial.pruned for trial in study.trials):
+    if study.holdout and study.max_evaluations:
         yield (
-            f"The race dropped {pruned:,} of {counted(len(study.trials), 'trial')}, and played "
-            f"{counted(study.runs_played, noun)} in all."
+            f"The study took {study.evaluations:,} of its {study.max_evaluations:,} evaluations, "
+            f"for {trials} of up to {counted(study.runs, noun)} and a retest of "
+            f"{study.holdout.runs:,}."
         )
-    refused = [trial for trial in study.trials if trial.refusal]
-    if flawed := sum(not is_flawless(trial) for trial in study.trials) - len(refused):
-        yield f"{counted(flawed, 'trial')} left {noun}s unsolved; such trials rank last."
-    if refused:
+    if pruned := sum(trial.pruned for trial in study.trials):
+        played = counted(study.runs_played, noun)
+        yield f"The race dropped {pruned:,} of {trials}, and played {played} in all."
+    if refused := [trial for trial in study.trials if trial.refusal]:
         yield f"{counted(len(refused), 'trial')} could not be played ({refused[0].refusal})."
-    if study.trials and all(trial.unsolved == trial.runs for trial in study.trials):
+    if study.trials and all(trial.unsolved_share == 1 for trial in study.trials):
         hint = "".join(
             f", or make {name} the objective"
-            for name in (study.holdout.differences if study.holdout else ())
-            if not measure_of(study, name).solved_only
+            for name, gap in (study.holdout.differences if study.holdout else {}).items()
+            if not gap.measure.solved_only and name not in study.objectives
         )
         yield f"No trial solved a {noun}, so none could be chosen. Allow more effort{hint}."
+    elif flawed := sum(trial.penalty > 0 for trial in study.trials):
+        yield f"{counted(flawed, 'trial')} ranked lower for leaving {noun}s unsolved."
 
 
-def effect_words(effect: Effect) -> str:
-    """An effect in a table's cell."""
-    if not effect.detectable:
-        return "not tested" if math.isnan(effect.p_value) else "none detectable"
-    sizes = [] if math.isnan(effect.size) else [f"moves it by {number(effect.size)}"]
-    if "unsolved" in effect.evidence or not sizes:
-        sizes.append("changes how many are unsolved")
-    return " and ".join(sizes)
+def effect_words(study: Study, name: str, *, full: bool = True) -> str:
+    """A parameter's effect in a few words."""
+    effect = study.effects[name]
+    if study.space[name].size == 1:
+        return "fixed"
+    if effect.detectable:
+        size = f"; moves it by {number(effect.size)}" if effect.size > 0 else ""
+        return effect.direction + size if full else effect.direction.partition("; ")[0]
+    if is_needed(study, name):
+        return "needed for the gain"
+    return "not tested" if math.isnan(effect.p_value) else "none detectable"
+
+
+def precision_of(gap: Contrast) -> str:
+    """One format for all the figures of a contrast, in which their difference shows."""
+    return precision([gap.start, gap.tuned], [gap.start + end for end in gap.ci95])
+
+
+def _may_be_idle(study: Study, name: str) -> bool:
+    shown = study.effects[name].detectable or is_needed(study, name)
+    return not shown and study.space[name].size != 1
+
+
+def _never_solved(gap: Contrast) -> bool:
+    return gap.start_unsolved == gap.tuned_unsolved == gap.runs
+
+
+def _from_to(gap: Contrast) -> str:
+    return f"from {number(gap.start, precision_of(gap))} to {number(gap.tuned, precision_of(gap))}"
+
+
+def _has_figures(gap: Contrast) -> bool:
+    return math.isfinite(gap.difference) and not gap.decided_by_unsolved
+
+
+def _figures(gap: Contrast) -> str:
+    if not _has_figures(gap):
+        return (
+            f"the number left unsolved went from {gap.start_unsolved:,} to {gap.tuned_unsolved:,}"
+        )
+    spec = precision_of(gap)
+    return (
+        f"the mean {gap.measure.words} went {_from_to(gap)} (difference "
+        f"{number(gap.difference, spec, signed=True)}, 95% interval "
+        f"{interval(gap.ci95, spec, signed=True)})"
+    )
 
 
 def _verdict(study: Study, holdout: Holdout) -> str:
-    if play_alike(*holdout.comparison.series):
+    if holdout.unchanged:
         return "Tuning made no difference: no trial beat the start, so keep your settings."
-    words, fresh = measure_of(study).words, counted(holdout.runs, f"fresh {run_noun(study)}")
-    shown = holdout.adjusted or holdout
+    fresh = counted(holdout.runs, f"fresh {run_noun(study)}")
     undetected = holdout.verdict == "no detectable difference"
     outcome = f"Tuning made {holdout.verdict if undetected else f'it {holdout.verdict}'}"
-    if holdout.decided_by_unsolved:
-        fewer = "fewer" if holdout.verdict == "better" else "more"
-        return f"{outcome}: on {fresh}, the winner leaves {fewer} unsolved than the start."
-    if math.isnan(shown.difference):
-        return f"{outcome}. No fresh {run_noun(study)} was solved by both, so no means compare."
     figures = (
-        f"{outcome}: on {fresh}{' with luck removed' * bool(holdout.adjusted)}, the mean {words} "
-        f"went from {number(shown.start)} to {number(shown.tuned)} (difference "
-        f"{number(shown.difference, signed=True)}, 95% interval "
-        f"{interval(shown.ci95, signed=True)})."
+        f"{outcome}: on {fresh}{' with luck removed' * holdout.adjusted}, {_figures(holdout)}."
     )
-    if undetected and shown.ci95[0] < shown.ci95[1]:
+    if undetected and holdout.ci95[0] < holdout.ci95[1]:
         return f"{figures} Any difference in that interval could hide; a larger holdout narrows it."
     return figures
 
 
 def _best_trial(study: Study, winner: Trial) -> str:
     best = f"The best of {counted(len(study.trials), 'trial')} is {winner.label}"
-    runs = counted(winner.runs, f"tuning {run_noun(study)}")
+    runs = counted(winner.runs * len(winner.boards), f"tuning {run_noun(study)}")
+    if not math.isfinite(winner.values[0]):
+        return f"{best}. It left {winner.unsolved:,} of {runs} unsolved."
     mean = f"mean {measure_of(study).words} {with_interval(winner.values[0], winner.ci95)}"
-    if is_flawless(winner):
-        return f"{best}, with {mean} on {runs}."
-    rest = f", and had {mean} on the rest" if winner.unsolved < winner.runs else ""
-    return f"{best}. It left {winner.unsolved:,} of {runs} unsolved{rest}."
+    unsolved = f", of which it left {winner.unsolved:,} unsolved" * bool(winner.unsolved)
+    return f"{best}, with {mean} on {runs}{unsolved}."

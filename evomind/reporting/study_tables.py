@@ -1,62 +1,51 @@
 """The tables of a study."""
 
-from collections.abc import Iterator
-
+from evomind.core.formatting import MISSING, interval, number, precision
 from evomind.core.settings import format_settings
-from evomind.lab.statistics import Difference
+from evomind.core.tabular import Table
+from evomind.lab.studies.estimates import Contrast
 from evomind.lab.studies.results import Study, measure_of, run_noun
-from evomind.lab.studies.retest import Holdout
 from evomind.lab.studies.space import Value
 from evomind.lab.studies.trials import standing_key
-from evomind.reporting.markup import Table
-from evomind.reporting.numbers import (
-    DIFFERENCE_HEADERS,
-    MISSING,
-    difference_cells,
-    interval,
-    number,
-    p_value,
-)
-from evomind.reporting.study_findings import effect_words
+from evomind.reporting.study_findings import effect_words, precision_of
 
 _BEST_TRIALS = 10
+_FIGURES = ("start", "tuned", "difference", "95% interval")
 _VERDICT = "verdict (Holm)"  # so an interval may miss zero, and the verdict still be open
 
 
 def study_tables(study: Study) -> list[Table]:
     """The retest, its boards, the parameters, the path and the best trials."""
-    return [
-        _retest_table(study),
-        boards_table(study),
-        parameters_table(study),
-        path_table(study),
-        _trials_table(study),
-    ]
+    makers = retest_table, boards_table, parameters_table, path_table, trials_table
+    return [make(study) for make in makers]
 
 
-def retest_differences(study: Study, holdout: Holdout) -> Iterator[tuple[str, Difference]]:
-    """The rows of a retest: each measure with luck removed, where it was, and then plain."""
-    for name, gap in holdout.differences.items():
-        words = measure_of(study, name).words
-        if name in holdout.adjusted_differences:
-            yield f"{words}, luck removed", holdout.adjusted_differences[name]
-            words += ", plain"
-        yield words, gap
+def retest_table(study: Study) -> Table:
+    """Each measure with luck removed, where it was, and then plain. Then the unsolved runs."""
+    rows = []
+    if holdout := study.holdout:
+        for name, gap in holdout.differences.items():
+            rows.append([gap.measure.words + ", luck removed" * gap.adjusted, *_figures(gap)])
+            if plain := holdout.plain.get(name):
+                rows.append([f"{plain.measure.words}, plain", *_figures(plain)])
+        if any(counts := (holdout.start_unsolved, holdout.tuned_unsolved)):
+            rows.append(["unsolved", *map(number, counts), f"{counts[1] - counts[0]:+,}", ""])
+    caption = f"{study.name}: the winner against the start, on fresh draws"
+    return Table(caption, ["measure", *_FIGURES], rows)
 
 
 def boards_table(study: Study) -> Table:
     """The retest on each board. A study on one board gives no rows."""
+    boards = study.holdout.boards if study.holdout else {}
+    failures = any(each.start_unsolved or each.tuned_unsolved for each in boards.values())
     rows = [
-        [
-            *(name, number(shown.start), number(shown.tuned)),
-            *(number(shown.difference, signed=True), interval(shown.ci95, signed=True)),
-            board.verdict,
-        ]
-        for name, board in (study.holdout.boards if study.holdout else {}).items()
-        for shown in [board.adjusted or board]
+        [name, *_figures(board), *[unsolved] * failures, board.verdict]
+        for name, board in boards.items()
+        for unsolved in [f"{board.start_unsolved:,} to {board.tuned_unsolved:,}"]
     ]
-    headers = [measure_of(study).words, "start", "tuned", "difference", "95% interval", _VERDICT]
-    return Table(f"{study.name}: the retest, one by one", headers, rows, left=(0, 5))
+    words = max((board.measure.words for board in boards.values()), key=len, default="")
+    headers = [words, *_FIGURES, *["unsolved"] * failures, _VERDICT]
+    return Table(f"{study.name}: the retest, one by one", headers, rows, left=(0, 5 + failures))
 
 
 def parameters_table(study: Study) -> Table:
@@ -65,52 +54,36 @@ def parameters_table(study: Study) -> Table:
     rows = [
         [
             *(name, str(dimension), _setting(first.get(name)), _setting(study.best.get(name))),
-            "fixed" if dimension.size == 1 else effect_words(study.effects[name]),
+            effect_words(study, name, full=False),
         ]
         for name, dimension in study.space.items()
     ]
-    headers = ["parameter", "searched", "trial 0", "winner", f"effect on {measure_of(study).words}"]
+    headers = ["parameter", "searched", "trial 0", "winner", "effect"]
     return Table(f"{study.name}: the search space", headers, rows, left=(0, 1, 4))
 
 
 def path_table(study: Study) -> Table:
     """The steps from the start to the winner. Without a path, it has no rows."""
-    rows = [
-        [
-            *(format_settings(step.changes), number(step.before + step.difference)),
-            *(number(step.difference, signed=True), interval(step.ci95, signed=True)),
-            step.verdict,
-        ]
-        for step in study.path
-    ]
+    rows = [[format_settings(s.changes), *_figures(s)[1:], s.verdict] for s in study.path]
     if study.path:
-        rows.insert(0, ["start", number(study.path[0].before), "", "", ""])
-    headers = ["step", measure_of(study).words, "change", "95% interval", _VERDICT]
+        rows.insert(0, ["start", _figures(study.path[0])[0], "", "", ""])
+    words = max((step.measure.words for step in study.path), key=len, default="")
     caption = f"{study.name}: from the start to the winner, one parameter at a time"
-    return Table(caption, headers, rows, left=(0, 4))
+    return Table(caption, ["step", words, "change", "95% interval", _VERDICT], rows, left=(0, 4))
 
 
-def _retest_table(study: Study) -> Table:
-    rows = [
-        [
-            *(words, number(gap.baseline_mean), number(gap.baseline_mean + gap.mean)),
-            *(*difference_cells(gap), p_value(gap.p_value)),
-        ]
-        for words, gap in (retest_differences(study, study.holdout) if study.holdout else ())
-    ]
-    headers = ["measure", "start", "tuned", *DIFFERENCE_HEADERS, "p"]
-    return Table(f"{study.name}: the winner against the start, on fresh draws", headers, rows)
-
-
-def _trials_table(study: Study) -> Table:
+def trials_table(study: Study) -> Table:
+    """The best trials or, with two objectives, the front."""
     played = [trial for trial in study.trials if trial.refusal is None]
     title, trials = "the best trials", sorted(played, key=standing_key)[:_BEST_TRIALS]
     if len(study.objectives) > 1 and study.front:
         title, trials = "the front", list(study.front)
+    spec = precision([t.values[0] for t in trials], [end for t in trials for end in t.ci95])
     rows = [
         [
             *(str(trial.number), *(_setting(trial.params.get(name)) for name in study.space)),
-            *(number(trial.values[0]), interval(trial.ci95), *map(number, trial.values[1:])),
+            *(number(trial.values[0], spec), interval(trial.ci95, spec)),
+            *map(number, trial.values[1:]),
             *(number(trial.runs), number(trial.unsolved)),
         ]
         for trial in trials
@@ -120,6 +93,12 @@ def _trials_table(study: Study) -> Table:
     adjusted = ", with luck removed" * any(trial.adjusted for trial in trials)
     caption = f"{study.name}: {title}, on the tuning draws{adjusted}"
     return Table(caption, [*headers, f"{run_noun(study)}s", "unsolved"], rows)
+
+
+def _figures(gap: Contrast) -> list[str]:
+    spec = precision_of(gap)
+    signed = number(gap.difference, spec, signed=True), interval(gap.ci95, spec, signed=True)
+    return [number(gap.start, spec), number(gap.tuned, spec), *signed]
 
 
 def _setting(value: Value | None) -> str:

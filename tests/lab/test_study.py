@@ -36,9 +36,8 @@ def test_an_extended_study_has_the_trials_of_a_whole_one(tmp_path, sampler):
     assert load(tmp_path).studies == whole.studies
 
     with optuna_copy(tmp_path) as copy:
-        assert [(each.params, each.values, each.state.name) for each in copy.trials] == [
-            (each.params, list(each.values), "PRUNED" if each.pruned else "COMPLETE")
-            for each in whole.studies[0].trials
+        assert [(each.params, each.values, each.user_attrs["runs"]) for each in copy.trials] == [
+            (each.params, list(each.values), each.runs) for each in whole.studies[0].trials
         ]
         assert copy.best_params == whole.studies[0].best
 
@@ -105,7 +104,7 @@ def test_unsolved_and_impossible_trials_rank_last():
     assert any(trial.unsolved and trial.values[0] < -50 for trial in result.trials)
     assert any(trial.refusal == "13 is unlucky" for trial in result.trials)
     assert (result.winner.unsolved, result.best["x"] >= 0.5) == (0, True)
-    assert steps[-1] == (plan.work, plan.work)
+    assert steps[-1][0] == steps[-1][1] >= plan.work
 
 
 def test_the_copy_names_our_winner_when_every_trial_has_unsolved_runs(tmp_path):
@@ -153,11 +152,52 @@ def test_two_objectives_give_the_front():
     assert [trial.values for trial in result.front] == sorted(set(unbeaten))
     assert len(result.front) > 1
     assert result.winner.values == min(point for point in points if point[1] <= 5)
-    assert set(result.importances) == {"x", "n"}
+    assert set(result.effects) == {"x", "n"}
 
 
-def test_importances_single_out_the_parameter_that_matters():
-    shares = study(trials=60, params=["n=90:100"], sampler="random").importances
-    assert shares["x"] > 0.7
-    assert sum(shares.values()) == pytest.approx(1)
-    assert study(trials=3).importances == {}
+def test_an_extension_keeps_all_that_the_dashboard_adds(tmp_path):
+    """The dashboard keeps its notes as system attributes of the study, under the trials' ids."""
+    first = study(tmp_path, trials=5, runs=40, holdout=4)
+    with optuna_copy(tmp_path) as copy:
+        ids = [trial._trial_id for trial in copy.trials]
+        note = f"dashboard:{ids[first.winner.number]}:note_str:0"
+        copy._storage.set_study_system_attr(copy._study_id, note, "my favorite")
+        copy.set_user_attr("remark", "try lower rates")
+        copy.enqueue_trial({"x": 0.5})
+    longer = study(tmp_path, trials=24, runs=40, holdout=4)
+    assert longer.trials[first.winner.number].pruned
+    with optuna_copy(tmp_path) as copy:
+        assert [trial._trial_id for trial in copy.trials[:5]] == ids
+        assert copy._storage.get_study_system_attrs(copy._study_id)[note] == "my favorite"
+        assert (copy.user_attrs["remark"], len(copy.trials)) == ("try lower rates", 25)
+        assert copy.trials[first.winner.number].state.name == "PRUNED"
+        assert copy.best_params == longer.best
+
+
+@pytest.mark.parametrize("race", [True, False])
+def test_optuna_ranks_the_parameters_as_the_study_does_or_has_nothing_to_rank(tmp_path, race):
+    result = study(tmp_path, trials=40, runs=10, params=["m=1:1000"], sampler="random", race=race)
+    assert [effect.detectable for effect in result.effects.values()] == [True, False]
+    with optuna_copy(tmp_path) as copy:
+        complete = [trial for trial in copy.trials if trial.state.name == "COMPLETE"]
+        assert len(complete) == (1 if race else 40)
+        assert race or list(optuna.importance.get_param_importances(copy)) == ["x", "m"]
+        assert list(copy.user_attrs["effects"]) == ["x"]
+
+
+def test_the_recommendation_leaves_out_the_changes_that_the_gain_does_not_need(tmp_path):
+    result = study(tmp_path, trials=20, params=["m=1:1000"])
+    assert (list(result.best), list(result.changes)) == (["x", "m"], ["x"])
+    assert result.recommended == f"bowl {result.best['x']} 5"
+    assert result.shortened.verdict == "better"
+    assert result.shortened.difference == pytest.approx(result.holdout.difference, rel=0.1)
+    assert load(tmp_path).studies == (result,)
+    assert list(study(trials=20, params=["m=1:1000", "n=5:99"]).changes) == ["x", "n"]
+    assert study(trials=20, params=["m=7"]).changes["m"] == 7
+
+
+@pytest.mark.parametrize("limit", [120, 1_000, 20_000])
+def test_runs_without_a_budget_stay_within_a_limit_too(limit):
+    result = study(trials=40, runs=500, holdout=5000, max_evaluations=limit)
+    assert 0.7 * limit < result.evaluations <= limit
+    assert result.evaluations >= 5 * (result.runs_played + 2 * result.holdout.runs)

@@ -71,16 +71,27 @@ def test_a_trial_holds_only_the_keys_that_its_operator_reads(tmp_path):
         assert copy.best_params == study.best
 
 
+def test_a_key_is_searched_only_under_its_condition(cli, tmp_path):
+    params = ["mate=uniform,one-point,two-point", "swap=0:1 IF Mate = one-point, two-point"]
+    study = evomind.tune("3x4", SMALL_GA, params=params, out=tmp_path, **TINY | {"trials": 16})
+    held = {(trial.params["mate"], "swap" in trial.params) for trial in study.trials}
+    assert held == {("uniform", False), ("one-point", True), ("two-point", True)}
+    assert str(study.space["swap"]) == "0.0:1.0 if mate=one-point,two-point"
+    again = cli(*shlex.split(evomind.load(tmp_path).command)[1:], "--jobs", 1, "--json")
+    assert again.json["best"] == study.best
+
+
 def test_luck_is_removed_from_trials_and_retest_unless_that_is_declined_or_unsound():
     study = evomind.tune("3x4", SMALL_GA, **TINY)
     start, tuned = (each.column("adjusted_guesses") for each in study.holdout.comparison.series)
-    assert study.holdout.adjusted.difference == pytest.approx(tuned.mean() - start.mean())
-    assert study.holdout.start == study.holdout.comparison.series[0].column("guesses").mean()
+    assert study.holdout.difference == pytest.approx(tuned.mean() - start.mean())
+    plain_start = study.holdout.comparison.series[0].column("guesses").mean()
+    assert (study.holdout.adjusted, study.holdout.plain["guesses"].start) == (True, plain_start)
     for trial in study.trials:
         assert trial.values[0] == pytest.approx(trial.series.column("adjusted_guesses").mean())
     for options in ({"adjust": False}, {"max_turns": 2}):
         plain = evomind.tune("3x4", SMALL_GA, **TINY, **options)
-        assert (plain.holdout.adjusted, plain.trials[0].adjusted) == (None, False)
+        assert (plain.holdout.adjusted, plain.trials[0].adjusted) == (False, False)
 
 
 def test_several_boards_get_one_setting_and_a_verdict_each(cli, tmp_path):
@@ -133,6 +144,15 @@ def test_a_section_tunes_each_game_and_problem_or_all_together(tmp_path):
         ("3x4", {"solver": "knuth", "objective": "first-hit"}, "does not count"),
         ("3x4", {"params": ["mutate.indpb=0:1"]}, "unknown parameter"),
         ("3x4", {"params": ["mutation=0.1,fast"]}, "mutation"),
+        ("3x4", {"params": ["swap=0:1 if"]}, "cannot read the condition"),
+        ("3x4", {"params": ["swap=0:1 if mate"]}, "cannot read the condition"),
+        ("3x4", {"params": ["swap=0:1 if population=10:20"]}, "cannot read the condition"),
+        ("3x4", {"params": ["swap=0:1 if mat=uniform"]}, "did you mean 'mate'"),
+        ("3x4", {"params": ["swap=0:1 if population=20"]}, "needs choices for population"),
+        ("3x4", {"params": ["swap=0:1 if replace=crowding"]}, "which no trial would have"),
+        ("3x4", {"params": ["swap=0,1 if elitism=0", "elitism=0,0.1 if swap=0"]}, "circle"),
+        ("onemax", {"solver": "ga:budget=500", "max_evaluations": 4999}, "at least 5,000"),
+        ("onemax", {"max_evaluations": 0}, "max_evaluations"),
         ("onemax", {"objective": "both"}, "without a target"),
         ("onemax", {"max_turns": 3}, "max.turns"),
     ],
@@ -147,7 +167,7 @@ def test_a_study_of_the_first_release_keeps_its_results(tmp_path):
     (kept,) = evomind.load(out).studies
     totals = [28, 27, 28, 27, 27, 28]
     assert [round(6 * trial.values[0], 9) for trial in kept.trials] == totals
-    assert (kept.winner.number, kept.holdout.adjusted, kept.holdout.difference) == (1, None, 0)
+    assert (kept.winner.number, kept.holdout.adjusted, kept.holdout.difference) == (1, False, 0)
     with pytest.raises(InputError, match="holds a different run"):
         evomind.tune("4x6", SMALL_GA, trials=14, runs=6, holdout=12, trace=0, out=out)
 

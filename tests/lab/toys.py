@@ -20,6 +20,7 @@ from evomind.lab.task import Chunk, Task
 class Knobs(Settings):
     x: float = Field(0.9, ge=0, le=1)
     n: int = Field(5, ge=1, le=100)
+    m: int = Field(0, ge=0, le=1000)  # only redraws the noise
 
 
 @dataclass(frozen=True)
@@ -31,18 +32,19 @@ class Bowl(Task):
     n: int = 5
     fails_below: float = 0.0
     pause: float = 0.0
+    m: int = 0
 
     @property
     def label(self):
-        return f"bowl {self.x} {self.n}"
+        return f"bowl {self.x} {self.n}" + f" {self.m}" * bool(self.m)
 
     @property
     def identity(self):
-        return {"x": self.x, "n": self.n}
+        return {"x": self.x, "n": self.n, "m": self.m}
 
     def run(self, seed, purpose, indices, trace):
         time.sleep(self.pause * len(indices))
-        salt = round(self.x * 1e6)
+        salt = round(self.x * 1e6) + self.m
         noise = [np.random.default_rng([seed, purpose, salt, run]).normal() for run in indices]
         failing = self.x < self.fails_below
         traced = indices[indices < trace].repeat(2)
@@ -69,7 +71,7 @@ class Fixed(Task):
 
     def run(self, seed, purpose, indices, trace):
         values = self.values[indices]
-        return Chunk({"solved": ~np.isnan(values), "cost": np.nan_to_num(values, nan=100)})
+        return Chunk({"solved": ~np.isnan(values), "cost": np.where(np.isnan(values), 100, values)})
 
 
 class Counting(Solver):
@@ -122,7 +124,9 @@ def contents(run):
     """Every stored value of a run, in a form that compares."""
     series = [one for comparison in run.comparisons for one in comparison.series]
     for study in run.studies:
-        series += [trial.series for trial in study.trials] + list(study.holdout.comparison.series)
+        series += [one for trial in study.trials for one in trial.boards] + list(
+            study.holdout.comparison.series
+        )
     sheets = [(one.label, sheet) for one in series for sheet in (one.columns(), one.traces())]
     return [(label, {name: sheet[name].tolist() for name in sheet}) for label, sheet in sheets]
 

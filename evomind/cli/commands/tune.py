@@ -27,6 +27,7 @@ _OBJECTIVES = (
     "Minimize guesses, evaluations, both, or first-hit: the evaluations until a turn's first "
     "consistent code. A problem has evaluations, generations and best."
 )
+_LIMIT = "The most evaluations of the whole study. Trials, runs and holdout shrink to fit."
 
 
 def tune(
@@ -39,6 +40,7 @@ def tune(
     params: Params = None,
     sampler: Sampler = "tpe",
     objective: Annotated[str, typer.Option(metavar="NAME", help=_OBJECTIVES)] = "guesses",
+    max_evaluations: Annotated[int | None, count_option(help=_LIMIT)] = None,
     no_race: NoRace = False,
     no_adjust: NoAdjust = False,
     symbols: Symbols = None,
@@ -69,6 +71,7 @@ def tune(
             sampler=sampler,
             objective=objective,
             race=not no_race,
+            max_evaluations=max_evaluations,
             adjust=not no_adjust,
             seed=seed,
             max_turns=max_turns,

@@ -5,14 +5,13 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
 from evomind.cli.output import print_json, print_lines, print_paragraph, print_table, record_json
+from evomind.core.formatting import number
+from evomind.core.tabular import Table
 from evomind.core.wording import counted
-from evomind.lab.studies.boards import play_alike
 from evomind.lab.studies.results import Study, analysis_of, measure_of, run_noun
 from evomind.lab.studies.retest import Holdout
 from evomind.lab.studies.trials import Trial
 from evomind.reporting import study_findings, study_tables
-from evomind.reporting.markup import Table
-from evomind.reporting.numbers import interval, number
 
 
 def study_json(study: Study) -> dict[str, Any]:
@@ -30,7 +29,8 @@ def study_json(study: Study) -> dict[str, Any]:
         "best_trial": winner.number,
         "solver": winner.text,
         "recommended": study.recommended,
-        "importances": study.importances,
+        "changes": study.changes,
+        "evaluations": study.evaluations,
         "effects": study.effects,
         "interaction": pair
         and {
@@ -38,13 +38,14 @@ def study_json(study: Study) -> dict[str, Any]:
             "detectable": pair.detectable,
             "p_value": pair.p_value,
         },
-        "path": study.path,
+        "path": [record_json(step) for step in study.path],
         "front": [
             {"trial": trial.number, "params": trial.params, "solver": trial.text}
             | dict(zip(study.objectives, trial.values, strict=True))
             for trial in study.front
         ],
         "holdout": record_json(holdout),
+        "shortened": study.shortened and record_json(study.shortened),
     }
 
 
@@ -69,8 +70,8 @@ def print_study(
     _say([*study_findings.effect_findings(study), *study_findings.search_findings(study)])
     if len(study.objectives) > 1:
         _print_front(study, winner)
-    print_lines(f"\nTrial {winner.number} against the start, on {holdout.runs:,} fresh {noun}s:\n")
-    _print_retest(study, holdout)
+    print_lines(f"\nTrial {winner.number} against the start, on {holdout.runs:,} fresh {noun}s:")
+    _print(study_tables.retest_table(study))
     _print(study_tables.boards_table(study))
     _say(study_findings.retest_findings(study, holdout))
     if len(study.path) > 1:
@@ -78,6 +79,7 @@ def print_study(
             f"\nFrom the start to the winner, on {study.path[0].runs:,} more fresh {noun}s:"
         )
         _print(study_tables.path_table(study))
+    _say(study_findings.shortening_findings(study))
     _print_advice(study, holdout, spell)
 
 
@@ -89,7 +91,8 @@ def _outcome(study: Study) -> tuple[Trial, Holdout]:
 
 
 def _say(sentences: Iterable[str]) -> None:
-    print_paragraph(" ".join(sentences))
+    if text := " ".join(sentences):
+        print_paragraph(text)
 
 
 def _print(table: Table) -> None:
@@ -112,30 +115,12 @@ def _print_front(study: Study, winner: Trial) -> None:
     print_table(["trial", first, second, "settings"], rows, left=[0, 3])
 
 
-def _print_retest(study: Study, holdout: Holdout) -> None:
-    rows = [
-        [
-            *(words, number(gap.baseline_mean), number(gap.baseline_mean + gap.mean)),
-            *(number(gap.mean, signed=True), interval(gap.ci95, signed=True)),
-        ]
-        for words, gap in study_tables.retest_differences(study, holdout)
-    ]
-    counts = (holdout.start_unsolved, holdout.tuned_unsolved)
-    if any(counts):
-        rows.append(["unsolved", *map(number, counts), f"{counts[1] - counts[0]:+,}", ""])
-    print_table(["", "start", "tuned", "difference", "95% interval"], rows)
-    if any(counts):
-        print_lines(
-            f"\nThe means of the {measure_of(study).words} cover the draws that both solved."
-        )
-
-
 def _print_advice(
     study: Study, holdout: Holdout, spell: Callable[[str], Sequence[str]] | None
 ) -> None:
     if holdout.recommends_winner:
-        heading = "To use the winner"
-    elif play_alike(*holdout.comparison.series):
+        heading = "To use that" if study.shortened else "To use the winner"
+    elif holdout.unchanged:
         heading = "Your settings"
     else:
         heading = "The retest does not recommend the winner, so keep your settings"

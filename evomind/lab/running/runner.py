@@ -151,6 +151,11 @@ class Runner:
         self.done += runs
         self._forecast.count(self.done)
 
+    def revise(self, runs: int) -> None:
+        """Expect so many more runs than were planned, or fewer."""
+        self._forecast.total += runs
+        self.advance(0)
+
     def _began(self, order: Order, seconds: float) -> None:
         """Called when the first runs of a series are in the store, which took `seconds` each."""
 

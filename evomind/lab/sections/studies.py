@@ -14,7 +14,7 @@ from evomind.lab.studies.plan import DEFAULT_HOLDOUT, StudyPlan
 from evomind.lab.tuning import DEFAULT_TRIAL_RUNS, DEFAULT_TRIALS, Arena, name_of, plan_tuning
 from evomind.solvers import make_solver
 
-_STUDY_KEYS = (*SHARED_KEYS, "trials", "holdout", "sampler", "space", "race")
+_STUDY_KEYS = (*SHARED_KEYS, "trials", "holdout", "sampler", "space", "race", "max_evaluations")
 TUNE_KEYS = (*_STUDY_KEYS, *GAME_KEYS, "problems", "solver", "objective", "adjust", "together")
 BASEBALL_TUNE_KEYS = (*_STUDY_KEYS, "rules")
 
@@ -56,4 +56,4 @@ def plan_baseball_studies(section: Section) -> Iterator[Plan]:
 def _study_settings(section: Section, trials: int, runs: int) -> dict[str, Any]:
     usual = {"trials": trials, "runs": runs, "holdout": DEFAULT_HOLDOUT}
     space = section.get("space", dict, {})
-    return {**usual, **section.pick(*usual, "sampler", "race"), "params": space}
+    return {**usual, **section.pick(*usual, "sampler", "race", "max_evaluations"), "params": space}

@@ -8,34 +8,27 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from itertools import pairwise
-from typing import Any
 
 from evomind.core.errors import InputError
-from evomind.lab import statistics
-from evomind.lab.kind import Measure
-from evomind.lab.statistics import Interval
-from evomind.lab.storage.series import Series
-from evomind.lab.studies.boards import describe_boards, settings_text
-from evomind.lab.studies.retest import Verdict, contest
-from evomind.lab.studies.space import Value
-from evomind.lab.studies.subject import Setting, Subject
+from evomind.lab.studies.boards import Note, describe_boards, settings_text
+from evomind.lab.studies.estimates import Contrast, Estimator, corrected
+from evomind.lab.studies.retest import Holdout
+from evomind.lab.studies.space import Setting, Value
+from evomind.lab.studies.subject import Subject
+from evomind.lab.studies.trials import TrialReader
 
 _HOLDOUT_DIVISOR = 4
 
 
 @dataclass(frozen=True)
-class Step:
-    """One change on the way from the start to the winner, on top of all the earlier ones."""
+class AblationStep(Contrast):
+    """One change on the way from the start to the winner, on top of all the earlier ones.
+
+    Its `start` is the stop before it. Its verdict is after Holm's correction for all steps.
+    """
 
     #: The new value: of one parameter, or of several that cannot change one by one.
     changes: Mapping[str, Value]
-    runs: int
-    before: float  #: the mean of the first objective, with luck removed where that applies
-    difference: float  #: what the change added to it
-    ci95: Interval
-    p_value: float
-    verdict: Verdict  #: after Holm's correction for the number of steps
-    decided_by_unsolved: bool
 
 
 def path_runs(runs: int, holdout: int) -> int:
@@ -43,9 +36,9 @@ def path_runs(runs: int, holdout: int) -> int:
     return min(holdout, max(runs, holdout // _HOLDOUT_DIVISOR, 2))
 
 
-def plan_path(subject: Subject, winner: Setting, order: Sequence[str]) -> list[dict[str, Any]]:
+def plan_path(subject: Subject, winner: Setting, order: Sequence[str]) -> list[Note]:
     """A note for each stop, the start included. A key waits until it can change and matters."""
-    stops = [{"params": {}, "changes": {}, **describe_boards(subject.tasks({}))}]
+    stops: list[Note] = [{"params": {}, "changes": {}, **describe_boards(subject.tasks({}))}]
     goal = describe_boards(subject.tasks(winner))
     while settings_text(stops[-1]) != settings_text(goal):
         reached = stops[-1]["params"]
@@ -59,34 +52,27 @@ def plan_path(subject: Subject, winner: Setting, order: Sequence[str]) -> list[d
     return stops
 
 
-def stop_name(prefix: str, winner: int, stop: Mapping[str, Any]) -> str:
+def stop_name(winner: int, stop: Note) -> str:
     """The name of a stop's series."""
     keys = ",".join(sorted(stop["params"]))
-    return f"{prefix}path/{winner}/{keys}" if keys else f"{prefix}path/start"
+    return f"path/{winner}/{keys}" if keys else "path/start"
 
 
-def measure_path(
-    stops: Sequence[Mapping[str, Any]], series: Sequence[Series], measure: Measure
-) -> tuple[Step, ...]:
-    """The steps between the stops, whose runs are `series`."""
-    contests = [contest(after, before, measure) for before, after in pairwise(series)]
-    corrected = statistics.holm([each.p_value for each in contests])
-    return tuple(
-        Step(
-            changes=stop["changes"],
-            runs=series[0].runs,
-            before=each.gap.baseline_mean,
-            difference=each.gap.mean,
-            ci95=each.gap.ci95,
-            p_value=each.p_value,
-            verdict=each.verdict(p_value),
-            decided_by_unsolved=each.by_unsolved,
-        )
-        for stop, each, p_value in zip(stops[1:], contests, corrected, strict=True)
-    )
+def read_path(
+    reader: TrialReader, winner: int, stops: Sequence[Note], runs: int, holdout: Holdout
+) -> tuple[AblationStep, ...]:
+    """The steps between the stops. A path of one step is the retest itself."""
+    measure = reader.objectives[0]
+    contrasts = [holdout.differences[measure.name]] * (len(stops) == 2)
+    if len(stops) > 2:
+        boards = [reader.boards(stop_name(winner, stop), stop, runs) for stop in stops]
+        estimator = Estimator(measure, boards[0], reader.sample, reader.part["runs"])
+        contrasts = [estimator.contrast(after, before) for before, after in pairwise(boards)]
+    steps = zip(corrected(contrasts), stops[1:], strict=True)
+    return tuple(AblationStep(**vars(each), changes=stop["changes"]) for each, stop in steps)
 
 
-def _moves(subject: Subject, reached: Setting, left: Setting) -> Iterator[dict[str, Any]]:
+def _moves(subject: Subject, reached: Setting, left: Setting) -> Iterator[Note]:
     for key, value in left.items():
         params = {**reached, key: value}
         if key in subject.in_effect(params):

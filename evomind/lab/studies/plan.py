@@ -8,15 +8,18 @@ from evomind.core.errors import InputError, quote, whole_number
 from evomind.core.randomness import check_seed
 from evomind.lab.running.plans import MAX_RUNS, MAX_TRACE, Plan
 from evomind.lab.running.runner import Runner
+from evomind.lab.studies.allowance import FEWEST_RUNS
 from evomind.lab.studies.boards import describe_boards
-from evomind.lab.studies.results import RULES
 from evomind.lab.studies.sampling import check_sampler
-from evomind.lab.studies.search import most_runs, play_study
+from evomind.lab.studies.search import planned_runs, play_study
 from evomind.lab.studies.space import Dimension, Params, dump_space, parse_space
 from evomind.lab.studies.subject import Subject as Subject
 
+#: Raise this when a study can no longer go on from the series that an earlier release kept.
+RULES = 2
 DEFAULT_HOLDOUT = 5000
 MAX_TRIALS = 10_000
+MAX_EVALUATIONS = 10**18
 
 
 class StudyPlan(Plan):
@@ -34,6 +37,7 @@ class StudyPlan(Plan):
         params: Params = (),
         sampler: str = "tpe",
         race: bool = True,
+        max_evaluations: int | None = None,
         seed: int = 0,
         trace: int = 0,
     ) -> None:
@@ -55,10 +59,18 @@ class StudyPlan(Plan):
                 f"{self.starts[0].label} has nothing to tune by default; name a parameter and its "
                 f"values, out of {', '.join(useful) or 'none'}"
             )
-        self.race = race
+        self.race, self.max_evaluations = race, check_limit(max_evaluations)
+        budget = sum(subject.budget(task) or 1 for task in self.starts)
+        if self.max_evaluations and self.max_evaluations < FEWEST_RUNS * budget:
+            raise InputError(
+                f"max_evaluations must pay for {FEWEST_RUNS} runs, and one may take {budget:,}; "
+                f"allow at least {FEWEST_RUNS * budget:,}, or lower the solver's budget"
+            )
 
     @property
     def identity(self) -> Mapping[str, Any]:
+        # A limit is shared out among the trials, so such a study cannot take more of them.
+        limit = {"max_evaluations": self.max_evaluations, "trials": self.trials}
         return {
             "type": "study",
             "kind": self.starts[0].kind,
@@ -75,6 +87,7 @@ class StudyPlan(Plan):
             "order": list(self.space),  # samplers draw dimension by dimension
             "rules": RULES,
             "race": self.race,
+            **(limit if self.max_evaluations else {}),
         }
 
     @property
@@ -83,7 +96,7 @@ class StudyPlan(Plan):
 
     @property
     def work(self) -> int:
-        return most_runs(self.identity, self.trials)
+        return planned_runs(self.subject, self.identity, self.trials)
 
     @property
     def unrepeatable(self) -> str | None:
@@ -102,6 +115,8 @@ class StudyPlan(Plan):
         words += ["--holdout", str(self.holdout), "--sampler", self.sampler]
         for name, dimension in self.params.items():
             words += ["--param", f"{name}={dimension}"]
+        if self.max_evaluations:
+            words += ["--max-evaluations", str(self.max_evaluations)]
         return words + ["--no-race"] * (not self.race)
 
     def carry_out(self, runner: Runner, prefix: str) -> None:
@@ -109,4 +124,14 @@ class StudyPlan(Plan):
 
     def _usual_space(self) -> dict[str, Dimension]:
         usual = parse_space(self.subject.space, self.subject.keys)
-        return {key: usual[key].including(self.subject.start.get(key)) for key in usual}
+        for key in usual:
+            for value in self.subject.starts(key):
+                usual[key] = usual[key].including(value)
+        return usual
+
+
+def check_limit(max_evaluations: object) -> int | None:
+    """A limit on all the evaluations of a study, or None."""
+    if max_evaluations is None:
+        return None
+    return whole_number("max_evaluations", max_evaluations, 1, MAX_EVALUATIONS)

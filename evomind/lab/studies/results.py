@@ -1,9 +1,7 @@
 """The record of a tuning study, and reading it from a store."""
 
 import functools
-import math
-from collections.abc import Mapping, Sequence
-from contextlib import suppress
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -13,26 +11,23 @@ from evomind.lab import statistics
 from evomind.lab.kind import Kind, Measure
 from evomind.lab.storage.series import Comparison
 from evomind.lab.storage.store import Store
-from evomind.lab.studies.boards import boards_of, read_boards, settings_text
+from evomind.lab.studies.boards import Note
 from evomind.lab.studies.effects import Analysis, Effect
-from evomind.lab.studies.path import Step, measure_path, path_runs, stop_name
-from evomind.lab.studies.race import Race, Rounds
-from evomind.lab.studies.retest import Holdout, judge
-from evomind.lab.studies.space import Space, Value, load_space
+from evomind.lab.studies.outcome import read_outcome
+from evomind.lab.studies.path import AblationStep, read_path
+from evomind.lab.studies.race import Rounds
+from evomind.lab.studies.retest import Holdout, read_retest
+from evomind.lab.studies.space import SearchSpace, Setting, load_space
 from evomind.lab.studies.trials import (
     Trial,
     TrialReader,
     find_winner,
-    is_flawless,
+    is_reliable,
+    running,
     standing_key,
-    study_measure,
     unbeaten,
 )
 
-#: The version of the rules by which a study plays and judges. Those of 0.1.0 are version 1.
-RULES = 2
-
-_FEWEST_FOR_IMPORTANCES = 8
 _BEST_SHOWN = 5
 
 
@@ -44,19 +39,28 @@ class Study(Tabular):
     kind: str
     objectives: tuple[str, ...]  #: the columns whose means are optimized
     sampler: str
-    space: Space
+    space: SearchSpace
     seed: int
     runs: int  #: the most that a trial plays on each board
     planned_trials: int
     start: str  #: the label of the starting point
     trials: tuple[Trial, ...] = field(repr=False)  #: the finished ones
-    holdout: Holdout | None  #: None until the retest and the path are complete
+    #: The best trial; with two objectives, of those that cost no more than trial 0.
+    winner: Trial | None = field(repr=False)
+    #: The settings to use, as text: the start with the fewest changes that keep a retested gain.
+    recommended: str
+    changes: Setting = field(default_factory=dict)  #: the parameters that `recommended` changes
+    holdout: Holdout | None = None  #: the winner's retest; None until the study is finished
+    #: The retest of `recommended`, if that leaves out some of the winner's changes.
+    shortened: Holdout | None = field(default=None, repr=False)
     raced: bool = False  #: whether trials that had lost were dropped
     exhausted: bool = False  #: whether the search ended early, having tried every setting
-    #: The steps from the start to the winner, if the retest calls the winner better.
-    path: tuple[Step, ...] = field(default=(), repr=False)
-    _start_text: str = field(default="", repr=False)
-    _rules: int = field(default=RULES, repr=False)
+    #: The steps from the start to the winner, if the retest finds a gain.
+    path: tuple[AblationStep, ...] = field(default=(), repr=False)
+    max_evaluations: int | None = None
+    evaluations: int | None = None  #: all that a finished study spent of `max_evaluations`
+    _needed: tuple[str, ...] = field(default=(), repr=False)
+    _measures: tuple[Measure, ...] = field(default=(), repr=False)
     _declared: Kind = field(default=Kind({}), repr=False, compare=False)
 
     @property
@@ -65,31 +69,19 @@ class Study(Tabular):
         return self.holdout is not None
 
     @property
-    def winner(self) -> Trial | None:
-        """The best trial; with two objectives, of those that cost no more than trial 0."""
-        return find_winner(self.trials)
-
-    @property
-    def best(self) -> Mapping[str, Value]:
+    def best(self) -> Setting:
         """The winner's parameters."""
-        return winner.params if (winner := self.winner) else {}
-
-    @property
-    def recommended(self) -> str:
-        """The settings to use, as text: the winner's if the retest says so, or else the start's."""
-        if self.holdout and self.holdout.recommends_winner and (winner := self.winner):
-            return winner.text
-        return self._start_text or self.start
+        return self.winner.params if self.winner else {}
 
     @property
     def runs_played(self) -> int:
         """By the search and the finalists' race on all boards, without the retest and the path."""
-        return sum(one.runs * len(boards_of(one.series)) for one in self.trials if one.series)
+        return sum(trial.runs * len(trial.boards) for trial in self.trials)
 
     @property
     def front(self) -> tuple[Trial, ...]:
-        """The flawless trials that no other beats in every objective, by their first objective."""
-        return tuple(unbeaten(one for one in self.trials if is_flawless(one) and not one.pruned))
+        """The trials that no other beats in every objective, by their first objective."""
+        return tuple(unbeaten(filter(is_reliable, running(self.trials))))
 
     @property
     def retests(self) -> tuple[Comparison, ...]:
@@ -101,27 +93,11 @@ class Study(Tabular):
     @property
     def effects(self) -> Mapping[str, Effect]:
         """What each parameter does to the first objective, and whether that is more than noise."""
-        return analysis_of(self).effects
-
-    @functools.cached_property
-    def importances(self) -> Mapping[str, float]:
-        """Each parameter's share in the sizes of the detectable effects, the largest first.
-
-        A parameter without such an effect has 0. With fewer than eight trials, this is empty.
-        """
-        if len(self.trials) < _FEWEST_FOR_IMPORTANCES:
-            return {}
-        sizes = {
-            name: 0.0 if math.isnan(effect.size) else effect.size
-            for name, effect in self.effects.items()
-            if self.space[name].size != 1
-        }
-        total = sum(sizes.values()) or 1.0
-        return {name: sizes[name] / total for name in sorted(sizes, key=lambda key: -sizes[key])}
+        return self._analysis.effects
 
     @functools.cached_property
     def _analysis(self) -> Analysis:
-        return Analysis(self.space, self.trials, self.path)
+        return Analysis(self.space, self._measures[0], self.trials, self.path)
 
     def _rows(self) -> list[Row]:
         return [
@@ -150,8 +126,13 @@ def analysis_of(study: Study) -> Analysis:
 
 
 def measure_of(study: Study, name: str | None = None) -> Measure:
-    """One of a study's measures; by default, its first objective."""
-    return study_measure(study._declared, name or study.objectives[0])
+    """An objective, by default the first, with words that say what the trials' values are."""
+    return study._measures[study.objectives.index(name) if name else 0]
+
+
+def is_needed(study: Study, name: str) -> bool:
+    """Whether the retest was played without this change, and then fell short of the gain."""
+    return name in study.changes and name in study._needed
 
 
 def run_noun(study: Study) -> str:
@@ -161,50 +142,20 @@ def run_noun(study: Study) -> str:
 
 def why_plain(study: Study) -> str | None:
     """Why the retest has luck in it, or None if that is removed or there is none."""
-    if study.holdout is None or not any(measure_of(study, n).adjusted for n in study.objectives):
+    if study.holdout is None or not any(each.adjusted for each in study._measures):
         return None
-    if study._rules < RULES:
-        return "the study keeps the rules of evomind 0.1.0, under which it began"
-    every = (series for comparison in study.retests for series in comparison.series)
-    return next(filter(None, map(statistics.why_plain, every)), None)
+    return next(filter(None, map(statistics.why_plain, study.holdout.comparison.series)), None)
 
 
-def rounds_of(part: Mapping[str, Any]) -> Rounds:
-    """The rounds of the study whose identity is `part`."""
-    return Rounds.of(part["runs"], race=part.get("race", False))
-
-
-def retest_names(
-    prefix: str, part: Mapping[str, Any], winner: int, note: Mapping[str, Any]
-) -> tuple[str, str]:
-    """The series of the start and the winner: one and the same if they play alike."""
-    same = settings_text(note) == settings_text(part)
-    return f"{prefix}retest/start", f"{prefix}retest/{'start' if same else winner}"
-
-
-def read_retest(
-    store: Store, prefix: str, part: Mapping[str, Any], reader: TrialReader, winner: int
-) -> Holdout | None:
-    """The retest of this trial, or None while it is unfinished."""
-    kind, runs, note = part["kind"], part["holdout"], reader.notes[winner]
-    names = retest_names(prefix, part, winner, note)
-    start = read_boards(store, names[0], kind, part, runs)
-    tuned = read_boards(store, names[1], kind, note, runs)
-    comparison = Comparison(kind, part["name"], part["seed"], runs, (start, tuned))
-    cost = study_measure(reader.kind, part["cost"])
-    return judge(comparison, reader.objectives, cost) if comparison.finished else None
-
-
-def needs_path(part: Mapping[str, Any], holdout: Holdout) -> bool:
-    """Whether there is a gain to explain, under rules that explain it."""
-    return holdout.verdict == "better" and "rules" in part
-
-
-def read_study(store: Store, prefix: str, part: Mapping[str, Any], planned: int) -> Study:
+def read_study(store: Store, prefix: str, part: Note, planned: int) -> Study:
     """The first `planned` trials of the study whose identity is `part`, and what follows them."""
-    reader, notes = TrialReader(store, prefix, part), store.notes(f"{prefix}study/")
-    count = min(planned, notes.get("settings", planned))
-    trials, complete = _read_trials(reader, rounds_of(part), count)
+    reader = TrialReader(store, prefix, part)
+    outcome = read_outcome(reader, planned)
+    pruned = set(outcome.pruned)
+    trials = [replace(reader.read(n, r), pruned=n in pruned) for n, r in enumerate(outcome.runs)]
+    winner = find_winner(trials) if outcome.winner is None else trials[outcome.winner]
+    failures = any(trial.unsolved and trial.boards for trial in trials)
+    measures = [each.shown(reader.kind.run, failures=failures) for each in reader.estimators]
     study = Study(
         name=part["name"],
         kind=part["kind"],
@@ -212,53 +163,30 @@ def read_study(store: Store, prefix: str, part: Mapping[str, Any], planned: int)
         sampler=part["sampler"],
         space=load_space(part["space"]),
         seed=part["seed"],
-        runs=part["runs"],
+        runs=outcome.most_runs,
         planned_trials=planned,
         start=part["start"]["label"],
         trials=tuple(trials),
-        holdout=None,
-        raced=bool(rounds_of(part).finals),
-        exhausted=count < planned,
-        _start_text=notes.get("start", part["start"]["label"]),
-        _rules=part.get("rules", 1),
+        winner=winner,
+        recommended=store.notes(f"{prefix}study/start").get("", part["start"]["label"]),
+        raced=bool(Rounds.of(outcome.most_runs, race=part.get("race", False)).finals),
+        exhausted=outcome.exhausted,
+        max_evaluations=part.get("max_evaluations"),
+        evaluations=outcome.evaluations,
+        _needed=tuple(outcome.needed),
+        _measures=tuple(measures) or reader.objectives,
         _declared=reader.kind,
     )
-    if not complete or (winner := study.winner) is None:
+    if winner is None or not outcome.holdout:
         return study
-    holdout = read_retest(store, prefix, part, reader, winner.number)
-    if holdout is None or not needs_path(part, holdout):
-        return replace(study, holdout=holdout)
-    if (stops := notes.get(f"path/{count}")) is None:
+    holdout = read_retest(reader, winner.number, reader.notes[winner.number], outcome.holdout)
+    path = read_path(reader, winner.number, outcome.path, outcome.path_runs, holdout)
+    study = replace(study, holdout=holdout, path=path)
+    if not holdout.recommends_winner:
         return study
-    series = holdout.comparison.series  # a path of one step is the retest itself
-    if len(stops) > len(series):
-        runs = path_runs(part["runs"], part["holdout"])
-        series = tuple(
-            read_boards(store, stop_name(prefix, winner.number, stop), part["kind"], stop, runs)
-            for stop in stops
-        )
-    if not all(each.finished for each in series):
-        return study
-    return replace(study, holdout=holdout, path=measure_path(stops, series, reader.objectives[0]))
-
-
-class _UnplayedError(Exception):
-    """The store does not hold a trial's next round yet."""
-
-
-def _read_trials(reader: TrialReader, rounds: Rounds, count: int) -> tuple[list[Trial], bool]:
-    """Run the race on the kept runs, as far as they go. Also says whether they went to its end."""
-
-    def measure(numbers: Sequence[int], runs: int) -> list[Trial]:
-        trials = [reader.read(number, runs) for number in numbers if number in reader.notes]
-        if len(found := list(filter(None, trials))) < len(numbers):
-            raise _UnplayedError
-        return found
-
-    race = Race(rounds, reader.objectives[0], measure)
-    with suppress(_UnplayedError):
-        for _ in range(count):
-            race.run_heats(1)
-        race.run_finals()
-        return race.trials, True
-    return race.trials, False
+    if note := outcome.shortened:
+        shortened = read_retest(reader, winner.number, note, outcome.holdout)
+        return replace(study, recommended=note["text"], changes=note["params"], shortened=shortened)
+    changes = {key: value for step in path for key, value in step.changes.items()}
+    changes = changes or {k: v for k, v in winner.params.items() if v != trials[0].params.get(k)}
+    return replace(study, recommended=winner.text, changes=changes or winner.params)

@@ -19,11 +19,10 @@ from optuna.distributions import (
 from optuna.trial import TrialState
 
 from evomind.core.errors import InputError, unknown
-from evomind.lab.studies.space import Choices, Dimension, Repair, Space, Value
-from evomind.lab.studies.subject import Setting
-from evomind.lab.studies.trials import Trial, is_flawless, losses
+from evomind.lab.studies.space import Choices, Dimension, Repair, SearchSpace, Setting, Value
+from evomind.lab.studies.trials import Trial
 
-_FLAWED = 1e18  # above any mean; samplers need a finite value to tell bad trials from worse
+_WORST = 1e3  # above the arsinh of any float; samplers need finite values
 _SAMPLER_ATTEMPTS = 4  # at a new setting, after which one is drawn at random
 _RANDOM_ATTEMPTS = 1000
 _LARGEST_LISTED_SPACE = 20_000
@@ -51,10 +50,10 @@ class Suggester:
     """A study in memory. Its suggestions follow from the seed and from what it was told."""
 
     def __init__(
-        self, space: Space, repair: Repair, sampler: str, objectives: int, seed: int
+        self, space: SearchSpace, repair: Repair, sampler: str, objectives: int, seed: int
     ) -> None:
         self._space, self._distributions = space, distributions(space)
-        self._repair = repair
+        self._repair, self._is_tpe = repair, sampler == "tpe"
         sampler_seed = int(np.random.SeedSequence(seed).generate_state(1)[0])
         with quietly():
             self._study = optuna.create_study(
@@ -86,10 +85,19 @@ class Suggester:
 
     def tell(self, trial: Trial) -> None:
         """Take in a trial that has finished its heats."""
-        flaw = _FLAWED * (1 + trial.unsolved / trial.runs)
-        values = [min(loss, _FLAWED) if is_flawless(trial) else flaw for loss in losses(trial)]
+        penalty = _WORST**3 * (trial.penalty + bool(trial.refusal))
+        values = [penalty + min(max(math.asinh(loss), -_WORST), _WORST) for loss in trial.losses]
+        asked, read = self._asked[trial.number], trial.params.keys()
         with quietly():
-            self._study.tell(self._asked[trial.number], values)
+            # TPE learns about a key only from the trials that read it. Other samplers need all.
+            if not (self._is_tpe and trial.number and read < self._space.keys()):
+                self._study.tell(asked, values)
+                return
+            self._study.tell(asked, state=TrialState.FAIL)
+            own = {name: self._distributions[name] for name in read}
+            self._study.add_trial(
+                optuna.create_trial(params=dict(trial.params), distributions=own, values=values)
+            )
 
     def _tidy(self, sampled: Setting) -> dict[str, Value]:
         params = self._repair({name: self._space[name].tidy(sampled[name]) for name in self._space})
@@ -100,7 +108,7 @@ class Suggester:
             yield {name: _draw(dimension, self._rng) for name, dimension in self._space.items()}
 
 
-def distributions(space: Space) -> dict[str, BaseDistribution]:
+def distributions(space: SearchSpace) -> dict[str, BaseDistribution]:
     """A space as Optuna describes it."""
     return {name: _distribution(dimension) for name, dimension in space.items()}
 
@@ -127,7 +135,7 @@ def _distribution(dimension: Dimension) -> BaseDistribution:
     return FloatDistribution(low, high, log=log, step=step)
 
 
-def _shuffled_grid(space: Space, rng: np.random.Generator) -> Iterator[Setting] | None:
+def _shuffled_grid(space: SearchSpace, rng: np.random.Generator) -> Iterator[Setting] | None:
     """Every point of a small space once, so that its last untried one is found."""
     sizes = [dimension.size or 0 for dimension in space.values()]
     if not 0 < math.prod(sizes) <= _LARGEST_LISTED_SPACE:

@@ -1,13 +1,22 @@
-"""A solver's keys as the subject of a study, on some games or problems."""
+"""A solver's keys as the subject of a study. No other part of a study knows any of them."""
 
-from collections.abc import Callable, Mapping, Sequence
+import logging
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 from evomind.core.settings import Key
+from evomind.evolution.problem import Problem
 from evomind.games.protocol import Solver
-from evomind.lab.studies.space import Choices, Params, landmarks, param_pairs, parse_space
-from evomind.lab.studies.subject import Setting, Subject
+from evomind.lab.studies.space import (
+    Choices,
+    Params,
+    Setting,
+    param_pairs,
+    parse_space,
+    split_condition,
+)
+from evomind.lab.studies.subject import Subject
 from evomind.lab.task import Task
 
 # These keys are searched in any solver that has them.
@@ -18,10 +27,23 @@ _SPANS_BY_NAME = {
     "swap": "0:1",
     "inversion": "0:1",
 }
+_MUTATED_GENES = (0.1, 10)  # in a problem's code, on average
 _EFFORT_KEYS = ("budget", "candidates")
 _EFFORT_FACTORS = (1 / 50, 4)
 _OPEN_END_DIVISOR = 1000  # a range stops this part of its width short of a limit that is excluded
 _LOG_RATIO = 100
+_RUNS_IN_A_LIMIT = 100  # where the user has set no budget
+
+_log = logging.getLogger(__name__)
+
+
+def within_limit(solver: Solver, problems: Sequence[Problem], max_evaluations: int) -> Solver:
+    """The solver, with a default budget lowered until the limit pays for a study."""
+    most = max(1, max_evaluations // (_RUNS_IN_A_LIMIT * len(problems)))
+    if "budget" in solver.changed() or all((_budget(solver, p) or 0) <= most for p in problems):
+        return solver
+    _log.warning("Each run gets budget=%d, to fit max_evaluations; set another if you like.", most)
+    return solver.with_settings(budget=most)
 
 
 @dataclass(frozen=True)
@@ -31,32 +53,42 @@ class SolverTuning:
     solver: Solver
     arenas: Sequence[Any]
     make_task: Callable[[Any, Solver], Task]
-    start: Callable[[Solver], Mapping[str, Any]]  #: a solver's settings on the first arena
     effort: bool  #: whether the keys that limit the effort are searched too
 
     def subject(self, params: Params, cost: str) -> Subject:
         """The subject, with the arguments of any operator that `params` offer as a choice."""
-        keys = self._keys(params)
+        keys, own = self._keys(params), self.solver.tunable_keys()
+        # An operator is spelled as it was given, so that it is found among the choices.
+        given = {name: str(v) for name, v in self.solver.changed().items() if isinstance(v, str)}
         inner = {name: key.default for name, key in keys.items() if "." in name}
-        start = inner | self._start()
-        declared = {name: key.span for name, key in keys.items() if key.span is not None}
-        spans = {name: declared.get(name, _SPANS_BY_NAME.get(name)) for name in keys}
+        starts = [inner | _resolved(self.solver, arena) | given for arena in self.arenas]
+        values: dict[str, list[Any]] = {
+            name: [start.get(name) for start in starts] for name in keys
+        }
+        same = {name: each[0] for name, each in values.items() if each.count(each[0]) == len(each)}
+        by_board = {n: each for n, each in values.items() if n not in same and None not in each}
+        spans = {name: key.span or _SPANS_BY_NAME.get(name) for name, key in own.items()}
         space = {
             name: span
             for name, span in spans.items()
             # A key that holds a schedule would lose it to a number, and have no first trial.
-            if span and name not in inner and not isinstance(start.get(name), str)
+            if span and name not in inner and not isinstance(values[name][0], str)
         }
+        if "mutation" in space and own["mutation"].span and isinstance(self.arenas[0], Problem):
+            # The usual range suits a code of a few pegs. On a long one, nearly all of it is noise.
+            lengths = [problem.space.length for problem in self.arenas]
+            low, high = _MUTATED_GENES[0] / max(lengths), _MUTATED_GENES[1] / min(lengths)
+            space["mutation"] = f"{low:.2g}:{min(high, 0.5):.2g}:log"
         if not (space or params):
             space = self._own_limits()
-        space |= self._effort_space()
-        return Subject(self._build, start, keys, space, cost, idle=self._idle)
-
-    def _start(self) -> dict[str, Any]:
-        """An operator is spelled as it was given, so that it is found among the choices."""
-        changed = self.solver.changed().items()
-        given = {name: str(value) for name, value in changed if isinstance(value, str)}
-        return {**self.start(self.solver), **given}
+        for name in _EFFORT_KEYS if self.effort else ():
+            if name in keys and all(values[name]):
+                ends = zip((min(values[name]), max(values[name])), _EFFORT_FACTORS, strict=True)
+                low, high = (round(end * factor) for end, factor in ends)
+                space[name] = f"{max(low, 1)}:{min(high, keys[name].high or high)}:log"
+        return Subject(
+            self._build, same, keys, space, cost, dict, self._idle, by_board, _task_budget
+        )
 
     def _build(self, params: Setting) -> list[Task]:
         solver = self.solver.with_settings(**params) if params else self.solver
@@ -79,8 +111,8 @@ class SolverTuning:
         for name, description in param_pairs(params):
             if "." in name:
                 continue
-            ((key, dimension),) = parse_space({name: description}, keys).items()
-            for value in landmarks(dimension) if isinstance(dimension, Choices) else ():
+            ((key, dimension),) = parse_space({name: split_condition(description)[0]}, keys).items()
+            for value in dimension.values if isinstance(dimension, Choices) else ():
                 if isinstance(value, str):
                     # A misspelled operator or opener is bad input, and not just a bad trial.
                     self._build({key: value})
@@ -101,10 +133,15 @@ class SolverTuning:
                 space[name] = f"{low}:{high}{':log' * (0 < _LOG_RATIO * low <= high)}"
         return space
 
-    def _effort_space(self) -> dict[str, str]:
-        keys, start, space = self.solver.describe(), self._start(), {}
-        for name in _EFFORT_KEYS if self.effort else ():
-            if name in keys and start.get(name):
-                low, high = (round(start[name] * factor) for factor in _EFFORT_FACTORS)
-                space[name] = f"{max(low, 1)}:{min(high, keys[name].high or high)}:log"
-        return space
+
+def _resolved(solver: Solver, arena: Any) -> dict[str, Any]:
+    return solver.resolve_problem(arena) if isinstance(arena, Problem) else solver.resolve(arena)
+
+
+def _budget(solver: Solver, problem: Problem) -> int | None:
+    return _resolved(solver, problem).get("budget")
+
+
+def _task_budget(task: Any) -> int | None:
+    """On a game the budget is that of a turn, which bounds neither the turn nor the game."""
+    return _budget(task.solver, task.problem) if hasattr(task, "problem") else None

@@ -20,11 +20,15 @@ MAX_STEPS = 1_000_000
 _SIGNIFICANT_DIGITS = 3
 _FORMS = "KEY=LOW:HIGH, KEY=LOW:HIGH:log, KEY=LOW:HIGH:STEP or KEY=A,B,C"
 _IMPORT_PATH = re.compile(r"(?<![\w.])[A-Za-z_][\w.]*:[A-Za-z_]")
+_IF = re.compile(r"(?i)(?<=\s)if(?:\s|$)(?![^()]{0,1000}\))")  # outside an operator's arguments
 
 Value = bool | int | float | str
+Setting = Mapping[str, Value]
+#: Another key, and then the values of it under which a key is searched.
+Condition = tuple[Any, ...]
 #: `["KEY=LOW:HIGH", ...]`, or by key: such text, `(low, high[, "log" or step])` or a list.
 Params = Iterable[str] | Mapping[str, Any]
-Repair = Callable[[Mapping[str, Value]], Mapping[str, Value]]
+Repair = Callable[[Setting], Setting]
 
 
 @dataclass(frozen=True)
@@ -35,9 +39,11 @@ class Range:
     high: float
     log: bool = False
     step: float | None = None  #: with one, only `low` plus its multiples, of which `high` is one
+    condition: Condition | None = None
 
     def __str__(self) -> str:
-        return f"{self.low}:{self.high}{':log' * self.log}{f':{self.step}' if self.step else ''}"
+        scale = f":{self.step}" if self.step else ":log" * self.log
+        return f"{self.low}:{self.high}{scale}{_clause(self.condition)}"
 
     @property
     def size(self) -> int | None:
@@ -81,9 +87,11 @@ class Choices:
     """A few values in no order. One alone fixes the setting."""
 
     values: tuple[Value, ...]
+    condition: Condition | None = None
 
     def __str__(self) -> str:
-        return ",".join(format_settings({"": value})[1:] for value in self.values)
+        choices = ",".join(format_settings({"": value})[1:] for value in self.values)
+        return choices + _clause(self.condition)
 
     @property
     def size(self) -> int:
@@ -108,20 +116,27 @@ class Choices:
 
 
 Dimension = Range | Choices
-Space = Mapping[str, Dimension]
+SearchSpace = Mapping[str, Dimension]
 
 
 def parse_space(params: Params, keys: Mapping[str, Key]) -> dict[str, Dimension]:
     """The dimensions that `params` describe, checked against the types and limits of `keys`."""
     space: dict[str, Dimension] = {}
     for typed_name, description in param_pairs(params):
-        name = typed_name if typed_name in keys else typed_name.lower().replace("-", "_")
-        if name not in keys:
-            raise unknown("parameter", typed_name, keys)
-        if name in space:
+        if (name := _key_name(typed_name, keys)) in space:
             raise InputError(f"the parameter {name} is given twice; keep one")
-        space[name] = _dimension(keys[name], description)
+        description, clause = split_condition(description)
+        condition = None if clause is None else _condition(name, clause, keys)
+        space[name] = replace(_dimension(keys[name], description), condition=condition)
     return space
+
+
+def split_condition(description: Any) -> tuple[Any, str | None]:
+    """A description without its `if OTHER=VALUE`, and what follows that `if`."""
+    if not isinstance(description, str):
+        return description, None
+    values, *clause = _IF.split(description, maxsplit=1)
+    return values, next(iter(clause), None)
 
 
 def param_pairs(params: Params) -> Iterator[tuple[str, Any]]:
@@ -145,8 +160,8 @@ def landmarks(dimension: Dimension) -> tuple[Value, ...]:
     return dimension.values if isinstance(dimension, Choices) else (dimension.low, dimension.high)
 
 
-def dump_space(space: Space) -> dict[str, Any]:
-    """A space as JSON values. A range without a step is stored as 0.1.0 stored it."""
+def dump_space(space: SearchSpace) -> dict[str, Any]:
+    """A space as JSON values."""
     return {
         name: {field: value for field, value in asdict(dimension).items() if value is not None}
         for name, dimension in space.items()
@@ -155,10 +170,34 @@ def dump_space(space: Space) -> dict[str, Any]:
 
 def load_space(dumped: Mapping[str, Any]) -> dict[str, Dimension]:
     """The space that `dump_space` described."""
-    return {
-        name: Choices(tuple(fields["values"])) if "values" in fields else Range(**fields)
-        for name, fields in dumped.items()
-    }
+    space: dict[str, Dimension] = {}
+    for name, stored in dumped.items():
+        fields: Any = {key: tuple(v) if isinstance(v, list) else v for key, v in stored.items()}
+        space[name] = Choices(**fields) if "values" in fields else Range(**fields)
+    return space
+
+
+def _key_name(typed: str, keys: Mapping[str, Key]) -> str:
+    name = typed if typed in keys else typed.lower().replace("-", "_")
+    if name not in keys:
+        raise unknown("parameter", typed, keys)
+    return name
+
+
+def _condition(name: str, clause: str, keys: Mapping[str, Key]) -> Condition:
+    other, _, typed = (part.strip() for part in clause.partition("="))
+    if other and (typed := typed.removeprefix("=")) and not re.search(r"(?i) (if|and|or) ", typed):
+        key = keys[_key_name(other, keys)]
+        if isinstance(values := _dimension(key, typed), Choices):
+            return key.name, *values.values
+    raise InputError(
+        f"cannot read the condition {quote(clause.strip())} of {name}; "
+        "write if OTHER=VALUE, or if OTHER=A,B for either"
+    )
+
+
+def _clause(condition: Condition | None) -> str:
+    return f" if {condition[0]}={Choices(condition[1:])}" if condition else ""
 
 
 def _dimension(key: Key, description: Any) -> Dimension:

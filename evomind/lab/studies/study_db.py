@@ -2,10 +2,12 @@
 
 import math
 import sqlite3
+import warnings
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
 
+import numpy as np
 import optuna
 from optuna.trial import FrozenTrial, TrialState
 
@@ -13,17 +15,18 @@ from evomind.core.errors import InputError
 from evomind.lab.kind import Measure
 from evomind.lab.storage.folder import STUDY_NAME
 from evomind.lab.storage.store import access_error, reports_damage
+from evomind.lab.studies.results import Study
 from evomind.lab.studies.sampling import distributions, quietly
-from evomind.lab.studies.space import Space
-from evomind.lab.studies.trials import Trial, is_flawless
+from evomind.lab.studies.space import SearchSpace
+from evomind.lab.studies.trials import Trial, is_reliable
 
 _NO_MEAN = 1e18  # for a winner that solved no run: finite, so that it still beats the others
 
 
 class StudyCopy:
-    """One study in `study.db`. The result store is the authority, so this may be written anew."""
+    """One study in `study.db`. The result store is the authority."""
 
-    def __init__(self, folder: Path, name: str, space: Space, objectives: Sequence[Measure]):
+    def __init__(self, folder: Path, name: str, space: SearchSpace, objectives: Sequence[Measure]):
         self._path, self._name, self._objectives = folder / STUDY_NAME, name, objectives
         self._distributions = distributions(space)
         with _translating_errors(self._path), ExitStack() as opened:
@@ -37,7 +40,7 @@ class StudyCopy:
                 _storage(self._path, "PRAGMA synchronous = NORMAL")
             )
             self._study = self._open_study()
-            self._copied = len(self._study.get_trials(deepcopy=False))
+            self._copied = len(self._held())
             self._opened = opened.pop_all()
 
     def extend(self, trials: Sequence[Trial]) -> None:
@@ -46,17 +49,25 @@ class StudyCopy:
             self._study.add_trials(map(self._freeze, trials[self._copied :]))
         self._copied = max(self._copied, len(trials))
 
-    def settle(self, trials: Sequence[Trial], winner: Trial | None) -> None:
-        """Hold the trials as the finals left them, unless the copy is of a longer study."""
-        wanted = [self._freeze(trial, won=trial is winner) for trial in trials]
+    def settle(self, study: Study) -> None:
+        """Hold the trials as the study ended, unless the copy is of a longer one.
+
+        They change in place, since the dashboard's notes hang on their ids.
+        """
+        wanted = [self._freeze(trial, won=trial is study.winner) for trial in study.trials]
         with _translating_errors(self._path):
-            held = self._study.get_trials(deepcopy=False)
-            if len(held) > len(wanted) or _outcomes(held) == _outcomes(wanted):
+            if len(held := self._held()) > len(wanted):
                 return
-            # Optuna lets nothing change a finished trial.
-            optuna.delete_study(study_name=self._name, storage=self._storage)
-            self._study = self._open_study()
-            self._study.add_trials(wanted)
+            if self._importances_mislead(study, wanted):
+                for trial, frozen in zip(study.trials, wanted, strict=True):
+                    if trial is not study.winner and frozen.state == TrialState.COMPLETE:
+                        frozen.state = TrialState.PRUNED
+            for old, new in zip(held, wanted, strict=True):
+                if (old.state, old.values) != (new.state, new.values):
+                    self._replace(old._trial_id, new)
+            effects = {name: e.direction for name, e in study.effects.items() if e.detectable}
+            self._study.set_user_attr("effects", effects)
+            self._study.set_user_attr("recommended", study.recommended)
 
     def close(self) -> None:
         """Let go of the file."""
@@ -72,11 +83,42 @@ class StudyCopy:
         study.set_metric_names([each.name for each in self._objectives])
         return study
 
+    def _held(self) -> list[FrozenTrial]:
+        """Without any trials that a user has added."""
+        trials = self._study.get_trials(deepcopy=False)
+        return [trial for trial in trials if trial.user_attrs.keys() & {"label", "refusal"}]
+
+    def _replace(self, trial_id: int, new: FrozenTrial) -> None:
+        with self._storage.engine.begin() as connection:  # Optuna changes only a running trial
+            query = "UPDATE trials SET state = 'RUNNING' WHERE trial_id = ?"
+            connection.exec_driver_sql(query, (trial_id,))
+        for key, value in new.user_attrs.items():
+            self._storage.set_trial_user_attr(trial_id, key, value)
+        self._storage.set_trial_state_values(trial_id, new.state, new.values)
+
+    def _importances_mislead(self, study: Study, trials: Sequence[FrozenTrial]) -> bool:
+        """Optuna takes importances from the complete trials untested, and shows none for one."""
+        if sum(dimension.size != 1 for dimension in study.space.values()) < 2:
+            return False
+        if any(trial.pruned for trial in study.trials):  # a few finalists say nothing
+            return True
+        copy = optuna.create_study(directions=self._study.directions)
+        copy.add_trials(trials)
+        sign = -1 if self._objectives[0].maximize else 1
+        with warnings.catch_warnings(action="ignore"):
+            theirs = optuna.importance.get_param_importances(
+                copy, target=lambda t: sign * t.values[0]
+            )
+        ours = [
+            (e.detectable, np.nan_to_num(e.size)) for e in map(study.effects.__getitem__, theirs)
+        ]
+        return ours != sorted(ours, reverse=True)
+
     def _freeze(self, trial: Trial, *, won: bool = False) -> FrozenTrial:
-        """Unsolved runs give a trial the worst value, unless it has won in spite of them."""
+        """A trial that ranks last for its unsolved runs gets the worst value, unless it won."""
         values = []
         for value, objective in zip(trial.values, self._objectives, strict=True):
-            if math.isnan(value) or not (won or is_flawless(trial)):
+            if not math.isfinite(value) or not (won or is_reliable(trial)):
                 value = (_NO_MEAN if won else math.inf) * (-1 if objective.maximize else 1)
             values.append(value)
         state = TrialState.PRUNED if trial.pruned else TrialState.COMPLETE
@@ -88,10 +130,6 @@ class StudyCopy:
             values=None if trial.refusal else values,
             user_attrs={"refusal": trial.refusal} if trial.refusal else details,
         )
-
-
-def _outcomes(trials: Sequence[FrozenTrial]) -> list[object]:
-    return [(trial.state, trial.values) for trial in trials]
 
 
 @contextmanager

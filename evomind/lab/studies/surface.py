@@ -4,8 +4,9 @@ It is a random-effects meta-regression. A trial's mean strays from the model by 
 runs, which is known, and by what the model misses, which is estimated (Paule and Mandel, 1982).
 """
 
+import itertools
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -13,10 +14,19 @@ from scipy import optimize, special
 
 from evomind.core.arrays import Floats
 from evomind.lab.statistics import ALPHA
-from evomind.lab.studies.space import Choices, Dimension, Space, Value
+from evomind.lab.studies.space import Choices, Dimension, SearchSpace, Value
 
 _FEWEST_SPARE_TRIALS = 4  # beyond the coefficients, or the misfit cannot be estimated
 _TINY = 1e-10  # of the values' spread: stands in for the noise of runs that have none
+_KNOTS, _FEWEST_IN_A_PIECE = 8, 3
+_COST_OF_A_COEFFICIENT = 4  # in deviance: about what a test at 5% asks. A knot's place costs half
+
+
+class Shape(NamedTuple):
+    """A polynomial, or a line that bends at some knots. A range is scaled to run from -1 to 1."""
+
+    degree: int
+    knots: tuple[float, ...] = ()
 
 
 class Band(NamedTuple):
@@ -30,10 +40,11 @@ class Band(NamedTuple):
 class _Term:
     """The columns of one parameter. They are zero in a trial in which nothing reads it."""
 
-    def __init__(self, dimension: Dimension, tried: Sequence[Value], degree: int) -> None:
+    def __init__(self, dimension: Dimension, tried: Sequence[Value], shape: Shape) -> None:
         self._dimension, self._levels = dimension, list(dict.fromkeys(tried))
-        self._degree = min(degree, len(self._levels) - 1)
-        self._center = self._raw(tried).mean(axis=0)
+        self._degree, self._knots = min(shape.degree, len(self._levels) - 1), shape.knots
+        self.tried = self._raw(tried)
+        self._center = self.tried.mean(axis=0)
 
     def columns(self, values: Sequence[Value | None]) -> Floats:
         read = [value for value in values if value is not None]
@@ -52,7 +63,8 @@ class _Term:
         numbers = np.array([self._dimension.low, self._dimension.high, *values], float)
         low, high, *places = np.log(numbers) if self._dimension.log else numbers
         scaled = 2 * (np.array(places) - low) / (high - low) - 1
-        return np.asarray(scaled[:, None] ** np.arange(1, self._degree + 1))
+        powers = scaled[:, None] ** np.arange(1, self._degree + 1)
+        return np.hstack([powers, np.maximum(scaled[:, None] - self._knots, 0)])
 
 
 class Surface:
@@ -60,17 +72,25 @@ class Surface:
 
     def __init__(
         self,
-        space: Space,
+        space: SearchSpace,
         points: Sequence[Mapping[str, Value]],
         values: Floats,
         noise: Floats,
-        pair: tuple[str, str] | None = None,
+        pair: tuple[str, str] | None,
+        shapes: Mapping[str, Shape],
     ) -> None:
-        """`space` holds the parameters that vary. A `pair` of them may interact."""
+        """`space` holds the parameters that vary. A `pair` of them may interact.
+
+        A range is a parabola, unless `shapes` gives it another shape.
+        """
         self._pair = pair
         for degree in (2, 1):  # with few trials, straight lines must do
             self._terms = {
-                name: _Term(dimension, [p[name] for p in points if name in p], degree)
+                name: _Term(
+                    dimension,
+                    [p[name] for p in points if name in p],
+                    shapes.get(name, Shape(degree)),
+                )
                 for name, dimension in space.items()
             }
             blocks = self._blocks(points)
@@ -86,11 +106,27 @@ class Surface:
         self._design, self._values = design * weights[:, None], values * weights
         self._inverse = np.linalg.pinv(self._design)
         self._coefficients = self._inverse @ self._values
+        knots = sum(len(shape.knots) for shape in shapes.values())
+        #: The lower, the better the trials support this model.
+        self.penalized_deviance = (
+            _squares(self._design, self._values)
+            - 2 * float(np.log(weights).sum())
+            + _COST_OF_A_COEFFICIENT * (design.shape[1] + knots / 2)
+        )
 
     @property
     def determined(self) -> bool:
         """Whether there are enough trials. Without them, nothing else may be asked."""
         return self._spare >= _FEWEST_SPARE_TRIALS
+
+    def shapes(self, name: str) -> Iterator[Shape]:
+        """The shapes that the trials could show of a range."""
+        yield from (Shape(1), Shape(2))
+        places = self._terms[name].tried[:, 0]
+        grid = np.linspace(places.min(), places.max(), _KNOTS + 2)[1:-1].tolist()
+        for knots in (*itertools.combinations(grid, 1), *itertools.combinations(grid, 2)):
+            if np.histogram(np.unique(places), [-2, *knots, 2])[0].min() >= _FEWEST_IN_A_PIECE:
+                yield Shape(1, knots)
 
     def p_value(self, name: str) -> float:
         """How often noise alone would explain as much as this parameter, or `INTERACTION`, does.

@@ -1,9 +1,10 @@
 """The rows of `trials.csv`."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from statistics import fmean
 from typing import Any
 
-from evomind.lab import statistics
+from evomind.lab.statistics import summarize
 from evomind.lab.studies.results import Study, measure_of
 
 
@@ -15,8 +16,8 @@ def trial_rows(studies: Sequence[Study]) -> Iterator[Mapping[str, Any]]:
         first = measure_of(study)
         for trial in study.trials:
             means = dict(zip(study.objectives, trial.values, strict=True))
-            if trial.adjusted and trial.series:
-                means[first.name] = statistics.summarize(trial.series, first).mean
+            if trial.adjusted:
+                means[first.name] = fmean(summarize(each, first).mean for each in trial.boards)
             yield {
                 "study": study.name,
                 "trial": trial.number,

@@ -13,7 +13,6 @@ from evomind.core.settings import format_settings
 from evomind.lab.studies.effects import Curve
 from evomind.lab.studies.results import Study, analysis_of, measure_of, run_noun
 from evomind.lab.studies.space import Choices, Dimension, Value
-from evomind.reporting.numbers import number
 from evomind.reporting.plots import style
 from evomind.reporting.plots.canvas import room_of
 from evomind.reporting.plots.tuning import (
@@ -58,10 +57,10 @@ def plot_importances(study: Study, ax: Axes | None = None) -> Axes:
     names = sorted(sizes, key=lambda name: -sizes[name])
     ax = style.prepare(ax)
     bars = ax.barh(range(len(names)), [sizes[name] for name in names], color=style.color(0))
-    notes = [number(sizes[n]) if sizes[n] else effect_words(study.effects[n]) for n in names]
+    notes = [effect_words(study, name, full=False) for name in names]
     ax.bar_label(bars, notes, padding=4, color=style.GRAY, **style.plain_text())
     style.label_rows(ax, names)
-    ax.set_xlim(0, 1.3 * max(sizes.values()) or 1)
+    ax.set_xlim(0, 1.9 * max(sizes.values()) or 1)
     ax.grid(False, axis="y")
     title = study.name
     if not any(sizes.values()):
@@ -80,7 +79,7 @@ def plot_slice(study: Study, parameter: str, ax: Axes | None = None) -> Axes:
         ax: The axes to draw on; by default, those of a new figure.
 
     Returns:
-        The axes. The response is gray and dashed unless the trials show it to be more than noise.
+        The axes. The response is drawn only if the trials show it to be more than noise.
 
     Example:
         >>> import evomind
@@ -119,7 +118,8 @@ def plot_interaction(study: Study, ax: Axes | None = None) -> Axes:
         ax: The axes to draw on; by default, those of a new figure.
 
     Returns:
-        The axes. The title says whether the curves differ in slope by more than noise.
+        The axes. Curves are drawn only if their slopes differ by more than noise, and otherwise
+        the trials alone.
 
     Example:
         >>> import evomind
@@ -135,14 +135,17 @@ def plot_interaction(study: Study, ax: Axes | None = None) -> Axes:
         )
     ax, dimension = style.prepare(ax), study.space[pair.along]
     _set_up_axis(ax, dimension)
-    entries = [
+    entries: list[style.Entry] = [
         (_draw_curve(ax, dimension, curve, style.look(place).color, shift), f"{pair.by}={level}")
         for place, (level, curve) in enumerate(pair.curves.items())
         for shift in [0.08 * (place - (len(pair.curves) - 1) / 2)]
     ]
-    scale_objective(ax, [mean for curve in pair.curves.values() for mean in curve.band.mean])
+    if pair.detectable:
+        scale_objective(ax, [mean for curve in pair.curves.values() for mean in curve.band.mean])
+    else:
+        entries = _scatter(ax, study, pair.along)
     style.add_legend(ax, entries)
-    finding = "an interaction" if pair.detectable else "no detectable interaction"
+    finding = f"{'an' if pair.detectable else 'no detectable'} interaction with {pair.by}"
     return style.annotate(ax, f"{study.name}: {finding}", pair.along, objective_label(study))
 
 
@@ -166,45 +169,48 @@ def plot_path(study: Study, ax: Axes | None = None) -> Axes:
     if not (steps := study.path):
         raise InputError("this study has no path; it walks one once its retest finds a gain")
     ax = style.prepare(ax)
-    entries = {}
+    entries: dict[str, style.Entry] = {}
     for row, step in enumerate(steps):
+        if not math.isfinite(step.difference):  # one side solved nothing
+            note = f"unsolved: {step.start_unsolved:,} to {step.tuned_unsolved:,}"
+            ax.text(
+                0.02, row, note, transform=ax.get_yaxis_transform(), color=style.GRAY, va="center"
+            )
+            continue
         color = style.color(_STEP_COLORS[step.verdict]) if step.verdict in _STEP_COLORS else "0.7"
-        (bar,) = ax.barh(row, step.difference, 0.6, step.before, color=color)
+        (bar,) = ax.barh(row, step.difference, 0.6, step.start, color=color)
         bar.sticky_edges.x[:] = []  # so that the axis keeps a margin beyond the start
-        low, high = (step.before + end for end in step.ci95)
+        low, high = (step.start + end for end in step.ci95)
         ax.hlines(row, low, high, color=style.ink(), linewidth=style.line_width(0.7))
         entries[step.verdict] = bar, step.verdict
-    start = ax.axvline(
-        steps[0].before, color=style.color(2), linestyle="--", linewidth=style.line_width(0.8)
-    )
+    if math.isfinite(start := steps[0].start):
+        line = ax.axvline(start, color=style.color(2), ls="--", linewidth=style.line_width(0.8))
+        entries = {"start": (line, "start"), **entries}
     style.label_rows(ax, [format_settings(step.changes) for step in steps])
     ax.grid(False, axis="y")
     ax.ticklabel_format(axis="x", useOffset=False)
     ax.locator_params(axis="x", nbins=4)
-    style.add_legend(ax, [(start, "start"), *entries.values()])
+    style.add_legend(ax, list(entries.values()))
     title = f"{study.name}: the path, on {steps[0].runs:,} fresh {run_noun(study)}s"
-    return style.annotate(ax, title, objective_label(study), "")
+    label = f"Mean {steps[0].measure.words}{', luck removed' * steps[0].adjusted}"
+    return style.annotate(ax, title, label, "")
 
 
 def _note(study: Study, name: str) -> str:
-    effect = study.effects[name]
-    if effect.evidence == ("path",):
-        return "an effect, shown by the path"
-    return "an effect" if effect.detectable else "no detectable effect"
+    return effect_words(study, name, full=False).replace("none detectable", "no detectable effect")
+
+
+def _scatter(ax: Axes, study: Study, name: str) -> list[style.Entry]:
+    trials = [trial for trial in measured_trials(study) if name in trial.params]
+    places = _places(study.space[name], [trial.params[name] for trial in trials])
+    return scatter_trials(ax, study, {t.number: x for t, x in zip(trials, places, strict=True)})
 
 
 def _slice(ax: Axes, study: Study, name: str) -> list[style.Entry]:
-    dimension = study.space[name]
-    _set_up_axis(ax, dimension)
-    trials = [trial for trial in measured_trials(study) if name in trial.params]
-    places = _places(dimension, [trial.params[name] for trial in trials])
-    entries = scatter_trials(ax, study, {t.number: x for t, x in zip(trials, places, strict=True)})
+    _set_up_axis(ax, study.space[name])
+    entries = _scatter(ax, study, name)
     if curve := analysis_of(study).response(name):
-        real = "trials" in study.effects[name].evidence
-        line = _draw_curve(ax, dimension, curve, style.ink() if real else style.GRAY, shift=0.15)
-        if not (real or isinstance(dimension, Choices)):
-            line.set_linestyle("--")
-        entries.append((line, "response" if real else "response, within noise"))
+        entries.append((_draw_curve(ax, study.space[name], curve, style.ink(), 0.15), "response"))
     return entries
 
 

@@ -12,7 +12,7 @@ from matplotlib.axes import Axes
 from evomind.core.errors import InputError
 from evomind.lab.contents import RunContents
 from evomind.lab.studies.results import Study, measure_of, run_noun
-from evomind.lab.studies.trials import is_flawless
+from evomind.lab.studies.trials import is_reliable
 from evomind.reporting.plots import style
 from evomind.reporting.plots.picture import Picture, on_figure
 from evomind.reporting.plots.tuning import drawable_trials, measured_trials, objective_label
@@ -52,8 +52,7 @@ def plot_progress(
         (line,) = ax.step(spent, leading, where="post", color=look.color, linestyle=look.dashes)
         entries.append((line, name))
         if study.holdout:
-            retest = study.holdout.adjusted or study.holdout
-            ax.plot(spent[-1], retest.tuned, look.marker, color=look.color)
+            ax.plot(spent[-1], study.holdout.tuned, look.marker, color=look.color)
     if any(study.holdout for study in named.values()):
         entries.append((ax.plot([], [], "o", color=style.GRAY)[0], "winner, retested"))
     style.scale_axis(ax, "x", 0, ax.get_xlim()[1], log=False)
@@ -66,8 +65,10 @@ def progress_pictures(studies: Sequence[Study]) -> Iterator[Picture]:
     """A picture for each set of studies with one objective on one board or problem."""
     groups = defaultdict[object, list[Study]](list)
     for study in studies:
-        if (trials := measured_trials(study)) and (series := trials[0].series):
-            groups[study.kind, study.objectives[0], series.declared.subject].append(study)
+        if (trials := measured_trials(study)) and (boards := trials[0].boards):
+            groups[
+                study.kind, study.objectives[0], frozenset(s.declared.subject for s in boards)
+            ].append(study)
     shown = [group[:_MOST_STUDIES] for group in groups.values() if len(group) > 1]
     for place, group in enumerate(shown, 1):
         name = f"progress-{place}" if len(shown) > 1 else "progress"
@@ -103,7 +104,7 @@ def _leaders(study: Study) -> tuple[list[int], list[float]]:
     surest, leader, leading = math.inf, math.nan, []
     for trial in study.trials:
         ends = [end for end in trial.ci95 if not math.isnan(end)] or trial.values[:1]
-        if is_flawless(trial) and (far_end := max(sign * end for end in ends)) < surest:
+        if is_reliable(trial) and (far_end := max(sign * end for end in ends)) < surest:
             surest, leader = far_end, trial.values[0]
         leading.append(leader)
     played = (0 if trial.refusal else trial.runs for trial in study.trials)

@@ -1,5 +1,6 @@
 """Which pictures a study gets."""
 
+import math
 from collections.abc import Iterator
 from functools import partial
 
@@ -21,16 +22,16 @@ def study_pictures(study: Study) -> Iterator[Picture]:
         caption = "From the start to the winner, one parameter at a time, with 95% intervals."
         draw = partial(on_figure, effects.plot_path, study)
         yield Picture("path", caption, draw)
-    if study.importances:
+    if not all(math.isnan(effect.p_value) for effect in study.effects.values()):
         caption = "The size of each parameter's effect, where it passes a test against noise."
         draw = partial(on_figure, effects.plot_importances, study)
         yield Picture("importances", caption, draw)
     if effects.varied_parameters(study):
         caption = (
-            "Every trial against each parameter. The response, with its 95% band, holds the other "
-            "parameters at their average effect."
+            "Every trial against each parameter. Where the trials show a response, it is drawn "
+            "with its 95% band, and with the other parameters at their average effect."
         )
         yield Picture("slices", caption, partial(effects.draw_slices, study))
-    if analysis_of(study).interaction:
+    if (pair := analysis_of(study).interaction) and pair.detectable:
         caption = "The two parameters that matter most, together, with 95% bands."
         yield Picture("interaction", caption, partial(on_figure, effects.plot_interaction, study))

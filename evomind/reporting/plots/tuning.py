@@ -11,7 +11,7 @@ from matplotlib.ticker import MaxNLocator
 from evomind.core.errors import InputError
 from evomind.core.wording import counted
 from evomind.lab.studies.results import Study, measure_of, run_noun
-from evomind.lab.studies.trials import Trial, is_flawless
+from evomind.lab.studies.trials import Trial, is_reliable
 from evomind.reporting.plots import style
 
 
@@ -43,18 +43,17 @@ def plot_tuning_history(study: Study, ax: Axes | None = None) -> Axes:
     ax = style.prepare(ax)
     entries = scatter_trials(ax, study, {trial.number: trial.number for trial in trials})
     # In a race, the lowest mean so far is mostly that of a short trial that was lucky.
-    if not study.raced and (flawless := list(filter(is_flawless, trials))):
+    if not study.raced and (reliable := list(filter(is_reliable, trials))):
         better = np.maximum if measure_of(study).maximize else np.minimum
-        best = better.accumulate([trial.values[0] for trial in flawless])
-        numbers = [*(trial.number for trial in flawless), len(study.trials) - 1]
+        best = better.accumulate([trial.values[0] for trial in reliable])
+        numbers = [*(trial.number for trial in reliable), len(study.trials) - 1]
         (line,) = ax.step(
             numbers, [*best, best[-1]], where="post", color=style.ink(), lw=style.line_width(0.7)
         )
         entries.append((line, "best so far"))
-    if study.holdout:
-        retest = study.holdout.adjusted or study.holdout
+    if retest := study.holdout:
         levels = (("start", retest.start, 2, "--"), ("winner", retest.tuned, 1, ":"))
-        for name, mean, color, dashes in levels:
+        for name, mean, color, dashes in (level for level in levels if math.isfinite(level[1])):
             line = ax.axhline(
                 mean, color=style.color(color), linestyle=dashes, linewidth=style.line_width(0.8)
             )
@@ -102,7 +101,7 @@ def plot_front(study: Study, ax: Axes | None = None) -> Axes:
 
 def measured_trials(study: Study) -> list[Trial]:
     """The trials that solved any run, and so have a value to draw."""
-    return [trial for trial in study.trials if not math.isnan(trial.values[0])]
+    return [trial for trial in study.trials if math.isfinite(trial.values[0])]
 
 
 def drawable_trials(study: Study) -> list[Trial]:
@@ -117,16 +116,16 @@ def drawable_trials(study: Study) -> list[Trial]:
 def scatter_trials(ax: Axes, study: Study, x: Mapping[int, float]) -> list[style.Entry]:
     """The first objective of the trials whose numbers `x` places, with their 95% intervals."""
     trials = [trial for trial in measured_trials(study) if trial.number in x]
-    flawless, winner = list(filter(is_flawless, trials)), study.winner
+    reliable, winner = list(filter(is_reliable, trials)), study.winner
     blue, orange, green = map(style.color, range(3))
     groups = (
-        _Group("dropped", [each for each in flawless if each.pruned], "o", style.color(5), 3),
+        _Group("dropped", [each for each in reliable if each.pruned], "o", style.color(5), 3),
         _Group(
             "finalist" if study.raced and study.finished else "trial",
-            [each for each in flawless if not each.pruned],
+            [each for each in reliable if not each.pruned],
             *("o", blue, 4.5),
         ),
-        _Group("with unsolved runs", [t for t in trials if t.unsolved], "x", style.GRAY, 5),
+        _Group("too many unsolved", [t for t in trials if t.penalty], "x", style.GRAY, 5),
         _Group("first trial", [each for each in trials if each.number == 0], "s", green, 7),
         _Group("winner", [each for each in trials if each is winner], "*", orange, 11),
     )
@@ -134,7 +133,6 @@ def scatter_trials(ax: Axes, study: Study, x: Mapping[int, float]) -> list[style
     for group in (group for group in groups if group.trials):
         places = [x[trial.number] for trial in group.trials]
         lows, highs = np.transpose([trial.ci95 for trial in group.trials])
-        lows = np.maximum(lows, 0) if measure_of(study).effort else lows
         ax.vlines(
             places, lows, highs, color=group.color, linewidth=style.line_width(0.5), alpha=0.5
         )

@@ -39,10 +39,5 @@ def game_subject(
             f"{solver.label} does not count the evaluations until a turn's first consistent code; "
             "choose an algorithm such as ga, or another objective"
         )
-    return SolverTuning(
-        solver,
-        games,
-        make_task=partial(GameTask, max_turns=max_turns, adjust=adjust),
-        start=lambda each: each.resolve(games[0]),
-        effort=len(objectives) > 1,
-    ).subject(params, cost)
+    make_task = partial(GameTask, max_turns=max_turns, adjust=adjust)
+    return SolverTuning(solver, games, make_task, len(objectives) > 1).subject(params, cost)

@@ -1,7 +1,6 @@
 """What a study of an algorithm on problems can optimize."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 from evomind.core.errors import InputError
 from evomind.core.parsing import parse_choice
@@ -9,7 +8,7 @@ from evomind.evolution.problem import Problem
 from evomind.games.protocol import Solver
 from evomind.lab.kinds.problem.task import ProblemTask
 from evomind.lab.studies.solver_subject import SolverTuning
-from evomind.lab.studies.space import Params, param_pairs
+from evomind.lab.studies.space import Params
 from evomind.lab.studies.subject import Subject
 
 Objective = tuple[tuple[str, ...], str]  #: the columns to optimize, and the one beside them
@@ -26,7 +25,6 @@ _WITHOUT_TARGET: dict[str, Objective] = {
     "best": (("best",), "evaluations"),
     "both": (("best", "evaluations"), "evaluations"),
 }
-_MUTATED_GENES = (0.1, 10)  # in a code, on average
 
 
 def read_objective(typed: str, problems: Sequence[Problem]) -> Objective:
@@ -56,16 +54,4 @@ def problem_subject(
     """An algorithm on these problems, as the tuner sees it."""
     for problem in problems:
         solver.check_problem(problem)
-    subject = SolverTuning(
-        solver,
-        problems,
-        make_task=ProblemTask,
-        start=lambda each: each.resolve_problem(problems[0]),
-        effort=len(objectives) > 1,
-    ).subject(params, cost)
-    space = dict(param_pairs(subject.space))
-    if "mutation" in space and subject.keys["mutation"].span:
-        # The usual range suits a code of a few pegs. On a long one, nearly all of it is noise.
-        low, high = (genes / problems[0].space.length for genes in _MUTATED_GENES)
-        space["mutation"] = f"{low:.2g}:{min(high, 0.5):.2g}:log"
-    return replace(subject, space=space)
+    return SolverTuning(solver, problems, ProblemTask, len(objectives) > 1).subject(params, cost)

@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 RUNS := runs/quickstart
 
-.PHONY: quickstart test lint coverage wheel-check docs plots
+.PHONY: quickstart test test-slow lint coverage wheel-check docs plots
 
 quickstart: .venv/.product
 	$(BIN)/evomind bench --game 5x8 --solver ga --solver random-search --solver swaszek \
@@ -12,8 +12,13 @@ quickstart: .venv/.product
 	$(BIN)/evomind plot $(RUNS)/study
 
 # Numba checks no array bounds unless it is told to.
+PYTEST := NUMBA_BOUNDSCHECK=1 $(BIN)/pytest -q --numprocesses=auto --maxprocesses=4 --dist=loadfile
+
 test: .venv/.development
-	NUMBA_BOUNDSCHECK=1 $(BIN)/pytest -q --numprocesses=auto --maxprocesses=4 --dist=loadfile
+	$(PYTEST) -m "not slow"
+
+test-slow: .venv/.development
+	$(PYTEST) -m slow
 
 lint: .venv/.development
 	$(BIN)/ruff check .

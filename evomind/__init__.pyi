@@ -49,9 +49,6 @@ from .lab.loading import KeptRun as KeptRun
 from .lab.loading import load as load
 from .lab.optimal import OptimalResult as OptimalResult
 from .lab.optimal import find_optimal as find_optimal
-from .lab.reproduce.groups import ReproducedFigure as ReproducedFigure
-from .lab.reproduce.groups import Reproduction as Reproduction
-from .lab.reproduce.groups import reproduce as reproduce
 from .lab.results.benchmark import Benchmark as Benchmark
 from .lab.results.result import Result as Result
 from .lab.statistics import Difference as Difference
@@ -98,6 +95,9 @@ from .reporting.plots.targets import plot_fixed_target as plot_fixed_target
 from .reporting.plots.tuning import plot_front as plot_front
 from .reporting.plots.tuning import plot_tuning_history as plot_tuning_history
 from .reporting.report import report as report
+from .reproduction.groups import ReproducedFigure as ReproducedFigure
+from .reproduction.groups import Reproduction as Reproduction
+from .reproduction.groups import reproduce as reproduce
 from .solvers import list_solvers as list_solvers
 from .solvers import make_problem as make_problem
 from .solvers import make_solver as make_solver

@@ -170,10 +170,7 @@ class Tabular:
     @property
     def tables(self) -> Sequence[Table]:
         """What the terminal, `print` and a notebook show."""
-        rows = self._brief_rows()
-        headers = list(rows[0]) if rows else []
-        columns = [cells_of([row[header] for row in rows]) for header in headers]
-        return [Table(self._title(), headers, list(zip(*columns, strict=True)))] if rows else []
+        raise NotImplementedError
 
     def to_frame(self) -> "pd.DataFrame":
         """A tidy pandas frame, with a column for each figure and each setting that varies."""
@@ -189,12 +186,6 @@ class Tabular:
 
     def _rows(self) -> Sequence[Row]:
         raise NotImplementedError
-
-    def _brief_rows(self) -> Sequence[Row]:
-        return self._rows()
-
-    def _title(self) -> str:
-        return type(self).__name__
 
 
 def _width(text: str) -> int:

@@ -73,7 +73,7 @@ def _read_comparison(store: Store, prefix: str, part: Mapping[str, Any], runs: i
     tasks = part["contenders"]
     adjustments = store.notes(f"{prefix}{ADJUSTMENTS_NOTE}").get("")
     if adjustments is None:  # kept by 0.1.0, so luck is worked out from what was played
-        adjustments = [kind_named(part["kind"])(task["settings"]).adjustment for task in tasks]
+        adjustments = [kind_named(part["kind"])(task["settings"]).luck.estimate for task in tasks]
     lineup = store.notes(f"{prefix}{LINEUP_NOTE}").get("") or enumerate([None] * len(tasks))
     sittings, series = store.notes(f"{prefix}{SITTINGS_NOTE}").get("", {}), []
     for place, alias in lineup:

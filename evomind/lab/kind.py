@@ -83,6 +83,18 @@ class Fitness:
     by_turn: bool = False  #: whether a run holds a search for each turn, or is one search
 
 
+@dataclass(frozen=True)
+class Luck:
+    """How the adjusted form of a measure comes about."""
+
+    estimate: str | None = None  #: its name, or None if luck cannot be removed
+    why_not: str | None = None
+    #: How many runs it takes to favor no case, if the cases are not drawn at random.
+    fewest_runs: int = 0
+    #: Gives the adjusted columns of some runs, from their other columns.
+    adjust: Callable[[Columns], Columns] = lambda _: {}
+
+
 class Files(NamedTuple):
     """The CSV files of a kind."""
 
@@ -165,13 +177,14 @@ class Kind:
         """What the curves show, or None if nothing evolves."""
         return None
 
+    @property
+    def luck(self) -> Luck:
+        """How the luck of a run is removed, if it has any."""
+        return Luck()
+
     def measure(self, name: str) -> Measure:
         """The measure of this name. Any other column is minimized over the solved runs."""
         return next((each for each in self.measures if each.name == name), Measure(name))
-
-    def also_compared(self, any_unsolved: bool) -> tuple[str, ...]:
-        """The measures that a study compares besides its objectives."""
-        return ("best",) * any_unsolved if self.measure("best") in self.measures else ()
 
     def figures(self, common: Mapping[str, Any], blocks: Blocks) -> dict[str, Any]:
         """What a result holds besides the `common` figures, which follow from the measures."""
@@ -179,24 +192,6 @@ class Kind:
 
     def references(self, label: str) -> References:
         """What others have published for this very contender, or what theory gives."""
-        return {}
-
-    @property
-    def adjustment(self) -> str | None:
-        """The name of the estimate by which luck would be removed, or None if it cannot be."""
-        return None
-
-    @property
-    def why_no_adjustment(self) -> str | None:
-        """Why luck cannot be removed with these settings, if the kind has luck at all."""
-        return None
-
-    def is_fair_sample(self, runs: int) -> bool:
-        """Whether the first `runs` cases favor none, as removing luck requires."""
-        return True
-
-    def adjust(self, runs: Columns) -> Columns:
-        """The adjusted columns of some runs, from their other columns."""
         return {}
 
     @property

@@ -151,10 +151,10 @@ def why_plain(series: Series) -> str | None:
     if not any(measure.adjusted for measure in kind.measures):
         return None
     if series.adjustment is None:
-        return kind.why_no_adjustment or "removing luck was switched off"
+        return kind.luck.why_not or "removing luck was switched off"
     if not series.runs:
         return f"no {kind.run} has been played"
-    if not kind.is_fair_sample(series.runs):
+    if series.runs < kind.luck.fewest_runs:
         return "only the first of all the secrets were played"
     if success(series).solved < series.runs:
         return f"some {kind.run}s were unsolved or cut off"

@@ -165,8 +165,7 @@ def _overview(run: KeptRun) -> _Section:
 
 def _section(part: Part) -> _Section:
     if isinstance(part, Study):
-        tables = [table for table in study_tables(part) if table.rows]
-        return _Section(f"Tuning: {part.name}", list(study_findings(part)), tables)
+        return _Section(f"Tuning: {part.name}", list(study_findings(part)), study_tables(part))
     return _Section(part.name, findings_of(part), part.all_tables())
 
 

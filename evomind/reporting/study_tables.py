@@ -1,23 +1,21 @@
 """The tables of a study."""
 
-from evomind.core.formatting import MISSING, interval, number, precision
+from evomind.core.formatting import MISSING, interval, number
 from evomind.core.settings import format_settings
 from evomind.core.tabular import Table
 from evomind.lab.studies.estimates import Contrast
-from evomind.lab.studies.results import Study, measure_of, run_noun
+from evomind.lab.studies.results import Study
 from evomind.lab.studies.space import Value
-from evomind.lab.studies.trials import standing_key
 from evomind.reporting.study_findings import effect_words, precision_of
 
-_BEST_TRIALS = 10
 _FIGURES = ("start", "tuned", "difference", "95% interval")
 _VERDICT = "verdict (Holm)"  # so an interval may miss zero, and the verdict still be open
 
 
 def study_tables(study: Study) -> list[Table]:
     """The retest, its boards, the parameters, the path and the best trials."""
-    makers = retest_table, boards_table, parameters_table, path_table, trials_table
-    return [make(study) for make in makers]
+    makers = retest_table, boards_table, parameters_table, path_table
+    return [table for make in makers if (table := make(study)).rows] + study.tables
 
 
 def retest_table(study: Study) -> Table:
@@ -70,29 +68,6 @@ def path_table(study: Study) -> Table:
     words = max((step.measure.words for step in study.path), key=len, default="")
     caption = f"{study.name}: from the start to the winner, one parameter at a time"
     return Table(caption, ["step", words, "change", "95% interval", _VERDICT], rows, left=(0, 4))
-
-
-def trials_table(study: Study) -> Table:
-    """The best trials or, with two objectives, the front."""
-    played = [trial for trial in study.trials if trial.refusal is None]
-    title, trials = "the best trials", sorted(played, key=standing_key)[:_BEST_TRIALS]
-    if len(study.objectives) > 1 and study.front:
-        title, trials = "the front", list(study.front)
-    spec = precision([t.values[0] for t in trials], [end for t in trials for end in t.ci95])
-    rows = [
-        [
-            *(str(trial.number), *(_setting(trial.params.get(name)) for name in study.space)),
-            *(number(trial.values[0], spec), interval(trial.ci95, spec)),
-            *map(number, trial.values[1:]),
-            *(number(trial.runs), number(trial.unsolved)),
-        ]
-        for trial in trials
-    ]
-    first, *others = (measure_of(study, name).words for name in study.objectives)
-    headers = ["trial", *study.space, first, "95% interval", *others]
-    adjusted = ", with luck removed" * any(trial.adjusted for trial in trials)
-    caption = f"{study.name}: {title}, on the tuning draws{adjusted}"
-    return Table(caption, [*headers, f"{run_noun(study)}s", "unsolved"], rows)
 
 
 def _figures(gap: Contrast) -> list[str]:

@@ -30,7 +30,7 @@ def test_the_adjusted_interval_is_narrower_and_holds_the_exact_mean():
 @pytest.mark.parametrize("symbols", [None, "red,green,blue,pink"])
 def test_luck_that_is_worked_out_from_kept_moves_cancels_over_all_secrets(symbols):
     (result,) = benchmark(Game(3, 4, symbols=symbols), "swaszek", runs="all")
-    values = result.series.declared.adjust(result.series.columns())["adjusted_guesses"]
+    values = result.series.declared.luck.adjust(result.series.columns())["adjusted_guesses"]
     assert values.mean() == pytest.approx(result.mean_guesses, abs=1e-9)
     assert 0 < values.std() < result.sd_guesses
 
@@ -85,7 +85,7 @@ def test_the_first_codes_of_all_are_no_fair_sample(tmp_path):
 def test_a_board_that_is_too_large_stays_plain():
 
     kind = GameKind({"game": "16x20", "symbols": None, "secrets": "random"})
-    assert (kind.adjustment, "too large" in kind.why_no_adjustment) == (None, True)
+    assert (kind.luck.estimate, "too large" in kind.luck.why_not) == (None, True)
 
 
 def test_verdicts_follow_the_adjusted_difference(cli, tmp_path):

@@ -2,7 +2,7 @@ import pytest
 
 from evomind.core.errors import InputError
 from evomind.lab.kinds.fallout.benchmark import fallout_benchmark
-from evomind.lab.reproduce.groups import reproduce
+from evomind.reproduction.groups import reproduce
 
 
 @pytest.fixture

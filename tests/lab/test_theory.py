@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 
 import evomind
-from evomind.lab.reproduce import theory
-from evomind.lab.reproduce.figures import Context, ExactFigure
 from evomind.lab.theory import schemes, takeover
+from evomind.reproduction import theory
+from evomind.reproduction.figures import Context, ExactFigure
 from tests.naive import theory as naive
 
 

@@ -2,16 +2,15 @@
 
 from collections import Counter
 from dataclasses import asdict
-from itertools import groupby
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from evomind.cli.options import Jobs, Json, Seed
-from evomind.cli.output import print_json, print_table, progress_bar
+from evomind.cli.output import print_json, print_tables, progress_bar
 
 if TYPE_CHECKING:
-    from evomind.lab.reproduce.groups import Reproduction
+    from evomind.reproduction.groups import Reproduction
 
 app = typer.Typer()
 
@@ -37,43 +36,24 @@ def reproduce(
 
     Example: evomind reproduce knuth pressure
     """
-    import evomind.lab.reproduce.groups
+    import evomind.reproduction.groups
 
     with progress_bar("figures") as progress:
-        result = evomind.lab.reproduce.groups.reproduce(
+        result = evomind.reproduction.groups.reproduce(
             groups or (), slow=slow, seed=seed, jobs=jobs, progress=progress
         )
     if as_json:
         print_json(asdict(result))
     else:
-        _print_groups(result)
+        print_tables(result.tables)
+        print()
         _print_summary(result)
     if not result.reproduced:
         raise typer.Exit(1)
 
 
-def _print_groups(result: "Reproduction") -> None:
-    """A table per group and source, with the notes below so that the rows stay short."""
-    for group, members in groupby(result.rows, lambda row: row.group):
-        rows = list(members)
-        notes = dict.fromkeys(row.note for row in rows if row.note)
-        marks = {note: f"[{number}]" for number, note in enumerate(notes, 1)}
-        headers = [group, "published", "measured", "verdict", ""]
-        for source, cited in groupby(rows, lambda row: row.source):
-            print(f"From {source}:\n")
-            cells = (
-                [r.figure, r.published, r.measured, r.verdict, marks.get(r.note, "")] for r in cited
-            )
-            print_table(headers, cells, left=[0, 3, 4])
-            print()
-        for note, mark in marks.items():
-            print(f"  {mark} {note}")
-        if marks:
-            print()
-
-
 def _print_summary(result: "Reproduction") -> None:
-    from evomind.lab.reproduce.sampled import FALSE_ALARM_RATE, TEST_LEVEL
+    from evomind.reproduction.sampled import FALSE_ALARM_RATE, TEST_LEVEL
 
     verdicts = Counter(row.verdict for row in result.rows)
     tally = ", ".join(f"{count} {verdict}" for verdict, count in verdicts.most_common())

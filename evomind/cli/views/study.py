@@ -2,10 +2,10 @@
 
 import shlex
 from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
 from typing import Any
 
-from evomind.cli.output import print_json, print_lines, print_paragraph, print_table, record_json
-from evomind.core.formatting import number
+from evomind.cli.output import print_json, print_lines, print_paragraph, print_tables, record_json
 from evomind.core.tabular import Table
 from evomind.core.wording import counted
 from evomind.lab.studies.results import Study, analysis_of, measure_of, run_noun
@@ -69,7 +69,12 @@ def print_study(
     _print(study_tables.parameters_table(study))
     _say([*study_findings.effect_findings(study), *study_findings.search_findings(study)])
     if len(study.objectives) > 1:
-        _print_front(study, winner)
+        first, second = (measure_of(study, name).words for name in study.objectives)
+        print_paragraph(
+            f"The front, as the trials measured it. The winner is the best in {first} for no more "
+            f"{second} than trial 0."
+        )
+        _print(*study.tables)
     print_lines(f"\nTrial {winner.number} against the start, on {holdout.runs:,} fresh {noun}s:")
     _print(study_tables.retest_table(study))
     _print(study_tables.boards_table(study))
@@ -98,21 +103,7 @@ def _say(sentences: Iterable[str]) -> None:
 def _print(table: Table) -> None:
     if table.rows:
         print()
-        print_table(table.headers, table.rows, left=table.left)
-
-
-def _print_front(study: Study, winner: Trial) -> None:
-    first, second = (measure_of(study, name).words for name in study.objectives)
-    print_paragraph(
-        f"The front, as the trials measured it. The winner is the best in {first} for no more "
-        f"{second} than trial 0."
-    )
-    print()
-    rows = (
-        [f"{trial.number}{'*' * (trial is winner)}", *map(number, trial.values), trial.label]
-        for trial in study.front
-    )
-    print_table(["trial", first, second, "settings"], rows, left=[0, 3])
+        print_tables([replace(table, caption="", notes=())])
 
 
 def _print_advice(

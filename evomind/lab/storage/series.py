@@ -50,7 +50,7 @@ class Series:
         known = kind, label, task["settings"], runs, planned, exact
         return cls(*known, store, name, task.get("adjustment"), task["label"])
 
-    @property
+    @functools.cached_property
     def declared(self) -> Kind:
         """What the kind declares for these runs."""
         return kind_named(self.kind)(self.settings)
@@ -144,11 +144,11 @@ class Series:
         """The adjusted columns of a chunk that was kept without them."""
         if self.exact:  # the runs differ by nothing but luck, and its sum is known to be zero
             return {name: np.full(runs, mean) for name, mean in self._exact_means.items()}
-        if not self.declared.is_fair_sample(self.runs):
+        if self.runs < self.declared.luck.fewest_runs:
             return {}
         if start not in self._worked_out:
             chunk = next(chunk for first, chunk in whole if first == start)
-            self._worked_out[start] = self.declared.adjust(chunk)
+            self._worked_out[start] = self.declared.luck.adjust(chunk)
         return self._worked_out[start]
 
     @functools.cached_property

@@ -74,7 +74,7 @@ def study_measure(kind: Kind, name: str) -> Measure:
     That is unless there is no goal, or the measure itself says how near a run came to it.
     """
     measure = kind.measure(name)
-    nearness = not measure.solved_only and name in kind.also_compared(any_unsolved=True)
+    nearness = not measure.solved_only and name == "best"
     return replace(measure, solved_only=kind.solvable and not nearness)
 
 

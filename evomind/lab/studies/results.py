@@ -5,8 +5,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from evomind.core.tabular import Row, Tabular
-from evomind.core.wording import counted
+from evomind.core.formatting import interval, number, precision
+from evomind.core.tabular import Cell, Row, Table, Tabular, cells_of
 from evomind.lab import statistics
 from evomind.lab.kind import Kind, Measure
 from evomind.lab.storage.series import Comparison
@@ -28,7 +28,7 @@ from evomind.lab.studies.trials import (
     unbeaten,
 )
 
-_BEST_SHOWN = 5
+_BEST_SHOWN = 10
 
 
 @dataclass(frozen=True)
@@ -107,17 +107,38 @@ class Study(Tabular):
             for trial in self.trials
         ]
 
-    def _brief_rows(self) -> list[Row]:
-        return [self._row(trial) for trial in sorted(self.trials, key=standing_key)[:_BEST_SHOWN]]
+    @property
+    def tables(self) -> list[Table]:
+        """The best trials or, with two objectives, the front."""
+        played = [trial for trial in self.trials if trial.refusal is None]
+        title, trials = "the best trials", sorted(played, key=standing_key)[:_BEST_SHOWN]
+        if len(self.objectives) > 1 and self.front:
+            title, trials = "the front", list(self.front)
+        spec = precision([t.values[0] for t in trials], [end for t in trials for end in t.ci95])
+        first, *others = (measure.words for measure in self._measures)
+        columns = [
+            ("trial", [str(trial.number) for trial in trials]),
+            *((name, cells_of([t.params.get(name) for t in trials])) for name in self.space),
+            (first, [Cell(number(trial.values[0], spec), trial.values[0]) for trial in trials]),
+            ("95% interval", [interval(trial.ci95, spec) for trial in trials]),
+            *(
+                (w, cells_of([t.values[place] for t in trials]))
+                for place, w in enumerate(others, 1)
+            ),
+            (f"{run_noun(self)}s", cells_of([trial.runs for trial in trials])),
+            ("unsolved", cells_of([trial.unsolved for trial in trials])),
+        ]
+        adjusted = ", with luck removed" * any(trial.adjusted for trial in trials)
+        caption = f"{self.name}: {title}, on the tuning draws{adjusted}"
+        note = f"Retest: {self.holdout.verdict}." if self.holdout else "Not yet retested."
+        headers, cells = zip(*columns, strict=True)
+        table = Table(caption, headers, list(zip(*cells, strict=True)), notes=[note])
+        return [table] if trials else []
 
     def _row(self, trial: Trial) -> dict[str, Any]:
         params = {name: trial.params.get(name) for name in self.space}
         means = dict(zip(self.objectives, trial.values, strict=True))
         return {"trial": trial.number, **params, **means, "runs": trial.runs}
-
-    def _title(self) -> str:
-        verdict = f"retest: {self.holdout.verdict}" if self.holdout else "not yet retested"
-        return f"{self.name}: the best of {counted(len(self.trials), 'trial')} ({verdict})"
 
 
 def analysis_of(study: Study) -> Analysis:

@@ -10,6 +10,7 @@ from matplotlib.lines import Line2D
 
 from evomind.core.errors import InputError, unknown
 from evomind.core.settings import format_settings
+from evomind.core.wrapping import wrap
 from evomind.lab.studies.effects import Curve
 from evomind.lab.studies.results import Study, analysis_of, measure_of, run_noun
 from evomind.lab.studies.space import Choices, Dimension, Value
@@ -23,7 +24,6 @@ from evomind.reporting.plots.tuning import (
     scatter_trials,
 )
 from evomind.reporting.study_findings import effect_words
-from evomind.reporting.wrapping import wrap
 
 _MAX_CHOICE_LABELS = 12
 _STEP_COLORS = {"better": 0, "worse": 1}
@@ -34,6 +34,7 @@ def varied_parameters(study: Study) -> list[str]:
     return [name for name, dimension in study.space.items() if dimension.size != 1]
 
 
+@style.styled()
 def plot_importances(study: Study, ax: Axes | None = None) -> Axes:
     """How far each parameter moves the first objective, for those that pass a test against noise.
 
@@ -70,6 +71,7 @@ def plot_importances(study: Study, ax: Axes | None = None) -> Axes:
     return style.annotate(ax, title, f"How far it moves the mean {measure_of(study).words}", "")
 
 
+@style.styled()
 def plot_slice(study: Study, parameter: str, ax: Axes | None = None) -> Axes:
     """The trials against one parameter, and the response to it with a 95% band.
 
@@ -96,6 +98,7 @@ def plot_slice(study: Study, parameter: str, ax: Axes | None = None) -> Axes:
     return style.annotate(ax, f"{study.name}: {_note(study, name)}", name, objective_label(study))
 
 
+@style.styled()
 def draw_slices(study: Study) -> Figure:
     """A figure with a slice for each parameter that varies."""
     names = varied_parameters(study)
@@ -110,6 +113,7 @@ def draw_slices(study: Study) -> Figure:
     return figure
 
 
+@style.styled()
 def plot_interaction(study: Study, ax: Axes | None = None) -> Axes:
     """The response to the parameter that matters most, at low and high values of the next one.
 
@@ -149,6 +153,7 @@ def plot_interaction(study: Study, ax: Axes | None = None) -> Axes:
     return style.annotate(ax, f"{study.name}: {finding}", pair.along, objective_label(study))
 
 
+@style.styled()
 def plot_path(study: Study, ax: Axes | None = None) -> Axes:
     """The steps from the start to the winner, one parameter at a time, with their 95% intervals.
 

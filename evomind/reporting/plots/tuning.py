@@ -23,6 +23,7 @@ class _Group(NamedTuple):
     size: float
 
 
+@style.styled()
 def plot_tuning_history(study: Study, ax: Axes | None = None) -> Axes:
     """Each trial's first objective with its 95% interval, and the retest on fresh draws.
 
@@ -65,6 +66,7 @@ def plot_tuning_history(study: Study, ax: Axes | None = None) -> Axes:
     return style.annotate(ax, title, "Trial", objective_label(study))
 
 
+@style.styled()
 def plot_front(study: Study, ax: Axes | None = None) -> Axes:
     """The two objectives of each trial, and the front of those that no other beats in both.
 

@@ -14,7 +14,7 @@ from evomind.games.luck.weighted import MAX_WEIGHTED_CODES, WeightedLuck
 from evomind.games.protocol import Generation
 from evomind.games.rules import Game
 from evomind.lab.columns import Columns
-from evomind.lab.kind import SECONDS, Blocks, Files, Fitness, Kind, Measure
+from evomind.lab.kind import SECONDS, Blocks, Files, Fitness, Kind, Luck, Measure
 from evomind.lab.kinds.game.spelling import read_games
 
 ADJUSTED_GUESSES = "adjusted_guesses"
@@ -85,25 +85,16 @@ class GameKind(Kind):
             "mean_first_hit": None if math.isnan(first_hit) else first_hit,
         }
 
-    @property
-    def adjustment(self) -> str | None:
-        if self.settings["secrets"] not in _UNIFORM_SECRETS:
-            return None
-        if self._game is None:
-            return WeightedLuck.name if self._size <= MAX_WEIGHTED_CODES else None
-        return rule.name if (rule := luck_rule(self._game)) else None
-
-    @property
-    def why_no_adjustment(self) -> str | None:
-        if self.settings["secrets"] not in _UNIFORM_SECRETS:
-            return "the secrets were chosen, not drawn at random"
-        return None if self.adjustment else f"the board {self.subject} is too large to remove luck"
-
-    def is_fair_sample(self, runs: int) -> bool:
-        return self.settings["secrets"] != "all" or runs == self._size
-
-    def adjust(self, runs: Columns) -> Columns:
-        return without_luck(self._game, runs) if self._game else {}
+    @functools.cached_property
+    def luck(self) -> Luck:
+        if (secrets := self.settings["secrets"]) not in _UNIFORM_SECRETS:
+            return Luck(why_not="the secrets were chosen, not drawn at random")
+        fewest = self._size if secrets == "all" else 0
+        if (game := self._game) and (rule := luck_rule(game)):
+            return Luck(rule.name, None, fewest, functools.partial(without_luck, game))
+        if not game and self._size <= MAX_WEIGHTED_CODES:  # its task works the luck out as it plays
+            return Luck(WeightedLuck.name, None, fewest)
+        return Luck(why_not=f"the board {self.subject} is too large to remove luck")
 
     @property
     def _size(self) -> int:

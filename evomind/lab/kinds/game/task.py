@@ -58,7 +58,7 @@ class GameTask(Task):
 
     @property
     def adjustment(self) -> str | None:
-        return self.declared.adjustment if self.adjust else None
+        return self.declared.luck.estimate if self.adjust else None
 
     @property
     def text(self) -> str:
@@ -103,11 +103,11 @@ class GameTask(Task):
         results = _results(records)
         if self.game.lies:
             results = {**results, "feedback": np.array(list(map(_feedback, records)), object)}
-        if not self.game.is_plain and self.declared.adjustment and self.census is None:
+        if not self.game.is_plain and self.declared.luck.estimate and self.census is None:
             told = [[turn.feedback for turn in record.turns] for record in records]
             results = {**results, **without_luck(self.game, results, told)}  # now or never
         elif self._works_out_luck:
-            results = {**results, **self.declared.adjust(results)}
+            results = {**results, **self.declared.luck.adjust(results)}
         return Chunk(results, _traces(indices, records))
 
     @property
@@ -154,7 +154,7 @@ class _TreeTask(GameTask):
         new = {secret: row for row, secret in enumerate(secrets) if secret not in known}
         if new:
             games = {name: column[list(new.values())] for name, column in results.items()}
-            adjusted = self.declared.adjust(games)[ADJUSTED_GUESSES]
+            adjusted = self.declared.luck.adjust(games)[ADJUSTED_GUESSES]
             known.update(zip(new, adjusted.tolist(), strict=True))
         return np.array([known[secret] for secret in secrets])
 

@@ -10,10 +10,10 @@ from evomind.evolution.population import Population, whole_population
 from evomind.evolution.search import Search
 from evomind.lab.benchmark import benchmark
 from evomind.lab.kinds.selection.measuring import exact_selection, measure_selection
-from evomind.lab.reproduce.figures import Context, ExactFigure, Figure
-from evomind.lab.reproduce.sampled import MeanFigure, Rival, Sample
 from evomind.lab.results.result import Result
 from evomind.lab.theory.run_times import best_fixed_rate, exact_evaluations
+from evomind.reproduction.figures import Context, ExactFigure, Figure
+from evomind.reproduction.sampled import MeanFigure, Rival, Sample
 
 SOURCE = "exact theory"
 

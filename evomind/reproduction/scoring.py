@@ -1,7 +1,7 @@
 """The scoring examples of the Mastermind exercise in Coursera's Kotlin course."""
 
 from evomind.games.rules import Feedback, Game
-from evomind.lab.reproduce.figures import ExactFigure
+from evomind.reproduction.figures import ExactFigure
 from evomind.solvers import score
 
 _GAME = Game(4, 6, symbols="ABCDEF")

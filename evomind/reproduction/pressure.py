@@ -4,8 +4,8 @@ from functools import partial
 
 from evomind.lab.kinds.baseball.kind import PUBLISHED_MEANS, PUBLISHED_RUNS, SOURCE
 from evomind.lab.kinds.baseball.sweep import sweep_pressure
-from evomind.lab.reproduce.figures import Context
-from evomind.lab.reproduce.sampled import MeanFigure, Rival, Sample
+from evomind.reproduction.figures import Context
+from evomind.reproduction.sampled import MeanFigure, Rival, Sample
 
 RUNS = 50_000
 _RIVAL_RUNS = 5_000

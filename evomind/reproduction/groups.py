@@ -3,24 +3,25 @@
 import pkgutil
 from collections.abc import Iterable
 from dataclasses import asdict, dataclass
+from itertools import groupby
 
 from evomind.core.parsing import parse_choice
 from evomind.core.progress import Progress
 from evomind.core.randomness import check_seed
-from evomind.core.tabular import Row, Tabular
-from evomind.lab.reproduce.figures import Agreement, Context, Figure, Value
+from evomind.core.tabular import Row, Table, Tabular
 from evomind.lab.running.workers import count_jobs
+from evomind.reproduction.figures import Agreement, Context, Figure, Value
 
 # Import paths, so that a run loads only the solvers that it measures.
 GROUPS = {
-    "scoring": "evomind.lab.reproduce.scoring:FIGURES",
-    "swaszek": "evomind.lab.reproduce.swaszek:FIGURES",
-    "knuth": "evomind.lab.reproduce.knuth:FIGURES",
-    "pressure": "evomind.lab.reproduce.pressure:FIGURES",
-    "berghman": "evomind.lab.reproduce.berghman:FIGURES",
-    "optimal": "evomind.lab.reproduce.optimal:FIGURES",
-    "fallout": "evomind.lab.reproduce.fallout:FIGURES",
-    "theory": "evomind.lab.reproduce.theory:FIGURES",
+    "scoring": "evomind.reproduction.scoring:FIGURES",
+    "swaszek": "evomind.reproduction.swaszek:FIGURES",
+    "knuth": "evomind.reproduction.knuth:FIGURES",
+    "pressure": "evomind.reproduction.pressure:FIGURES",
+    "berghman": "evomind.reproduction.berghman:FIGURES",
+    "optimal": "evomind.reproduction.optimal:FIGURES",
+    "fallout": "evomind.reproduction.fallout:FIGURES",
+    "theory": "evomind.reproduction.theory:FIGURES",
 }
 
 
@@ -52,9 +53,22 @@ class Reproduction(Tabular):
     def _rows(self) -> list[Row]:
         return [asdict(row) for row in self.rows]
 
-    def _brief_rows(self) -> list[Row]:
-        shown = ("group", "figure", "published", "measured", "verdict")
-        return [{key: getattr(row, key) for key in shown} for row in self.rows]
+    @property
+    def tables(self) -> list[Table]:
+        """A table per group and source, with the notes below so that the rows stay short."""
+        tables = []
+        for (group, source), members in groupby(self.rows, lambda row: (row.group, row.source)):
+            rows = list(members)
+            notes = dict.fromkeys(row.note for row in rows if row.note)
+            marks = {note: f"[{number}]" for number, note in enumerate(notes, 1)}
+            cells = [
+                [r.figure, str(r.published), str(r.measured), r.verdict, marks.get(r.note, "")]
+                for r in rows
+            ]
+            headers = [group, "published", "measured", "verdict", ""]
+            below = [f"{mark} {note}" for note, mark in marks.items()]
+            tables.append(Table(f"From {source}:", headers, cells, (0, 3, 4), notes=below))
+        return tables
 
 
 def figures_of(group: str) -> list[Figure]:

@@ -5,15 +5,15 @@ import numpy as np
 from evomind.baselines.swaszek import SwaszekNext
 from evomind.games.enumeration import all_codes
 from evomind.games.rules import Game
-from evomind.lab.reproduce.enumerating import (
+from evomind.reproduction.enumerating import (
     SOURCE,
     exact_rows,
     play_in_colex,
     sample_games,
     sample_passes,
 )
-from evomind.lab.reproduce.figures import Context, ExactFigure
-from evomind.lab.reproduce.sampled import MeanFigure, Rival, Sample
+from evomind.reproduction.figures import Context, ExactFigure
+from evomind.reproduction.sampled import MeanFigure, Rival, Sample
 
 _PASSES_ON_4X6 = 4
 _GAMES_ON_5X8 = 12_000

@@ -7,9 +7,9 @@ import numpy as np
 from evomind.games.enumeration import all_codes
 from evomind.games.rules import Game
 from evomind.lab.benchmark import benchmark
-from evomind.lab.reproduce.figures import Context, ExactFigure
-from evomind.lab.reproduce.sampled import Sample
 from evomind.lab.results.result import Result
+from evomind.reproduction.figures import Context, ExactFigure
+from evomind.reproduction.sampled import Sample
 
 SOURCE = "kubabuda/mastermind.net"
 

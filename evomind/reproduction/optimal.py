@@ -11,7 +11,7 @@ from evomind.baselines.optimal.solve import Criterion
 from evomind.baselines.strategy import Step, Strategy
 from evomind.games.rules import Game
 from evomind.lab.optimal import OptimalResult, find_optimal
-from evomind.lab.reproduce.figures import Agreement, Context, ExactFigure, Figure, Finding
+from evomind.reproduction.figures import Agreement, Context, ExactFigure, Figure, Finding
 from evomind.solvers import score
 
 _SOURCE = "arfst23/Mastermind"

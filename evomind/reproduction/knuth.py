@@ -1,9 +1,9 @@
 """Knuth's strategy as kubabuda/mastermind.net measured it, and the other one-step rules."""
 
 from evomind.lab.benchmark import benchmark
-from evomind.lab.reproduce.enumerating import SOURCE, exact_rows, sample_passes
-from evomind.lab.reproduce.figures import Context, ExactFigure
-from evomind.lab.reproduce.sampled import Checked, MeanFigure, Rival, Sample
+from evomind.reproduction.enumerating import SOURCE, exact_rows, sample_passes
+from evomind.reproduction.figures import Context, ExactFigure
+from evomind.reproduction.sampled import Checked, MeanFigure, Rival, Sample
 
 
 def _total(board: str, solver: str, total: int, worst: int) -> ExactFigure:

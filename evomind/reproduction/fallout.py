@@ -5,9 +5,9 @@ from functools import partial
 import numpy as np
 
 from evomind.lab.kinds.fallout.benchmark import fallout_benchmark
-from evomind.lab.reproduce.figures import Context, Figure
-from evomind.lab.reproduce.sampled import Checked, Count, CountFigure, MeanFigure, Rival, Sample
 from evomind.lab.task import Columns
+from evomind.reproduction.figures import Context, Figure
+from evomind.reproduction.sampled import Checked, Count, CountFigure, MeanFigure, Rival, Sample
 
 _SOURCE = "wu/Game-Fallout-Hack"
 _RUNS = 100_000

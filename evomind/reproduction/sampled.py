@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy import stats
 
-from evomind.lab.reproduce.figures import Agreement, Context, Figure, Finding
+from evomind.reproduction.figures import Agreement, Context, Figure, Finding
 
 #: The chance that a correct program gets any `differs` in a whole run of all groups.
 FALSE_ALARM_RATE = 0.001

@@ -7,11 +7,11 @@ import pytest
 import evomind
 from evomind.baselines.strategy import Step
 from evomind.core.errors import InputError
-from evomind.lab.reproduce import berghman, optimal, pressure, sampled, scoring
-from evomind.lab.reproduce.figures import Context, ExactFigure
-from evomind.lab.reproduce.groups import GROUPS, figures_of, reproduce
-from evomind.lab.reproduce.sampled import Checked, Count, CountFigure, MeanFigure, Rival, Sample
 from evomind.problems.baseball.settings import BaseballGA
+from evomind.reproduction import berghman, optimal, pressure, sampled, scoring
+from evomind.reproduction.figures import Context, ExactFigure
+from evomind.reproduction.groups import GROUPS, figures_of, reproduce
+from evomind.reproduction.sampled import Checked, Count, CountFigure, MeanFigure, Rival, Sample
 
 
 def verdict(kind, measured, **fields):

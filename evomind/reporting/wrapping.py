@@ -1,3 +1,0 @@
-"""Wrapping, for the study's files."""
-
-from evomind.core.wrapping import wrap as wrap

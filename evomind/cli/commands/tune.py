@@ -22,6 +22,7 @@ from evomind.cli.options import (
 )
 from evomind.cli.output import print_kept, progress_bar
 from evomind.cli.tuning_options import Holdout, NoRace, Params, Sampler, Trials
+from evomind.cli.word_options import Allowed, Answers
 
 _OBJECTIVES = (
     "Minimize guesses, evaluations, both, or first-hit: the evaluations until a turn's first "
@@ -44,6 +45,8 @@ def tune(
     no_race: NoRace = False,
     no_adjust: NoAdjust = False,
     symbols: Symbols = None,
+    answers: Answers = None,
+    allowed: Allowed = None,
     seed: Seed = 0,
     max_turns: MaxTurns = None,
     trace: Trace = 200,
@@ -56,7 +59,7 @@ def tune(
 
     Example: evomind tune --game 6x9 --trials 40 --runs 400 --param crossover=0:1 --out study
     """
-    arenas = read_subjects(game_names, problem_texts, symbols)
+    arenas = read_subjects(game_names, problem_texts, symbols, answers=answers, allowed=allowed)
     from evomind.cli.views.study import print_study
     from evomind.lab import tuning
 

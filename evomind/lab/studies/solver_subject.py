@@ -67,7 +67,8 @@ class SolverTuning:
         }
         same = {name: each[0] for name, each in values.items() if each.count(each[0]) == len(each)}
         by_board = {n: each for n, each in values.items() if n not in same and None not in each}
-        spans = {name: key.span or _SPANS_BY_NAME.get(name) for name, key in own.items()}
+        declared = {name: key.span for name, key in own.items() if key.span is not None}
+        spans = {name: declared.get(name, _SPANS_BY_NAME.get(name)) for name in own}
         space = {
             name: span
             for name, span in spans.items()

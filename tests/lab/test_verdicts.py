@@ -208,17 +208,19 @@ def test_runs_that_solve_nothing_are_compared_by_their_best_fitness():
 
 
 @pytest.mark.filterwarnings("error::RuntimeWarning")
-def test_runs_that_find_nothing_feasible_count_against_a_solver():
+def test_runs_that_find_nothing_feasible_count_against_a_solver(tmp_path):
     rng = np.random.default_rng(0)
     sure, risky = rng.normal(10, 1, 40), np.where(np.arange(40) % 2, math.inf, 5)
     bests = {"sure": sure, "risky": risky, "never": np.full(40, math.inf)}
-    results = compared(*(aimless(name, best) for name, best in bests.items()))
+    results = compared(*(aimless(name, best) for name, best in bests.items()), out=tmp_path)
     assert [each.feasible for each in results] == [40, 20, 0]
     assert [each.verdict for each in results] == [None, "worse", "worse"]
     assert (results[1].mean_best, results[1].best, results[2].best) == (math.inf, 5, math.inf)
     assert findings_of(results)[0].startswith("sure found a feasible code in 100% of its runs")
     assert "nan" not in f"{results} {findings_of(results)}"
     assert all(picture.render("svg") for picture in pictures_of(results))
+    indexes = [json.loads(file.read_text()) for file in evomind.export(tmp_path, format="ioh")[::2]]
+    assert [len(index["scenarios"][0]["runs"]) for index in indexes] == [40] * 3
 
 
 def test_a_declared_measure_needs_no_other_code(monkeypatch):

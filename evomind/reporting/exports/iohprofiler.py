@@ -2,6 +2,7 @@
 
 import json
 import logging
+import sys
 from collections.abc import Collection
 from contextlib import suppress
 from pathlib import Path
@@ -31,9 +32,12 @@ def write_iohprofiler(
     kind, (number, name, dimension) = series.declared, function
     data_name = f"data_f{number}_{name}/IOHprofiler_f{number}_DIM{dimension}.dat"
     (folder / data_name).parent.mkdir(parents=True, exist_ok=True)
-    runs = []
+    maximize, runs = bool(kind.fitness and kind.fitness.maximize), []
+    worst = sys.float_info.max * (-1 if maximize else 1)  # JSON has no infinity
     with replacing(folder / data_name) as partial, partial.open("w", encoding="utf-8") as file:
         for run in kind.progressions(series.label, series.head(MAX_EXPORTED_RUNS).blocks(), draws):
+            # A run that found nothing feasible is as bad as can be, from its start to its end.
+            run = run._replace(improvements=run.improvements or [(1, worst)])
             file.write(_lines(run))
             evaluation, best = run.improvements[-1]
             found = {"evals": evaluation, "y": float(best), "x": run.genes}
@@ -44,7 +48,7 @@ def write_iohprofiler(
         "source": source,
         "function_id": number,
         "function_name": name,
-        "maximization": bool(kind.fitness and kind.fitness.maximize),
+        "maximization": maximize,
         "algorithm": {"name": series.label, "info": f"{kind.subject}, seed {draws.seed}"},
         "attributes": ["evaluations", "raw_y"],
         "scenarios": [{"dimension": dimension, "path": data_name, "runs": runs}],

@@ -3,8 +3,7 @@
 import math
 import re
 from collections import defaultdict
-from collections.abc import Sequence
-from typing import NamedTuple
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -18,6 +17,7 @@ from evomind.lab.kinds.selection.kind import SelectionKind
 from evomind.lab.kinds.selection.selectors import PRESSURE_KEYS
 from evomind.lab.storage.series import Series
 from evomind.reporting.plots import style
+from evomind.reporting.plots.curves import Averager
 from evomind.reporting.plots.inputs import Results, flatten_series, series_of, title_of
 from evomind.reporting.plots.means import draw_lines, mean_label
 
@@ -25,13 +25,6 @@ _FULL = 0.9995  # a curve is drawn until it is this close to the top
 _MOST_MARKS = 40
 _PRESSURE_KEYS = ("select", *PRESSURE_KEYS, "pressure")
 _SHAPING_KEYS = ("population", "parents", "toolbox")
-
-
-class _Takeover(NamedTuple):
-    """The share of copies of the best after each selection, over the runs that kept the best."""
-
-    means: Floats
-    margins: Floats
 
 
 @style.styled()
@@ -57,8 +50,8 @@ def plot_takeover(results: Results, ax: Axes | None = None) -> Axes:
     curves = list(map(_mean_takeover, series))
     if not any(curves):
         raise InputError("no traced run kept its best; measure again with more runs and traces")
-    ends = [int(np.argmax(each.means >= _FULL)) for each in curves if each]
-    last = max(ends) + 1 if any(ends) else max(len(each.means) - 1 for each in curves if each)
+    ends = [int(np.argmax(each.mean >= _FULL)) for each in curves if each]
+    last = max(ends) + 1 if any(ends) else max(len(each.mean) - 1 for each in curves if each)
     ax = style.prepare(ax)
     entries, marks = list[style.Entry](), list[style.Entry]()
     for place, (one, curve) in enumerate(zip(series, curves, strict=True)):
@@ -67,9 +60,8 @@ def plot_takeover(results: Results, ax: Axes | None = None) -> Axes:
             entries.append(style.note(f"{one.label} (no curve)"))
             continue
         steps = np.arange(last + 1)
-        means, margins = (values.take(steps, mode="clip") for values in curve)
+        means, *band = (each.take(steps, mode="clip") for each in (curve.mean, *curve.band))
         (line,) = ax.plot(steps, means, color=color, linestyle=dashes)
-        band = np.clip([means - margins, means + margins], 0, 1)
         ax.fill_between(steps, *band, color=color, alpha=0.2, linewidth=0)
         entries.append((line, one.label))
         if (exact := SelectionKind(one.settings).scheme.takeover_curve(last)) is not None:
@@ -86,23 +78,21 @@ def plot_takeover(results: Results, ax: Axes | None = None) -> Axes:
 
 def has_takeover(series: Series) -> bool:
     """Whether a traced run kept its best, so that there is a curve to draw."""
-    return _mean_takeover(series) is not None
+    return any(True for _ in _takeovers(series))
 
 
-def _mean_takeover(series: Series) -> _Takeover | None:
-    count, sums = 0, np.zeros((2, 1))  # of the shares and of their squares; the last is held
+def _takeovers(series: Series) -> Iterator[Floats]:
+    """The share of copies of the best after each selection, in each run that kept the best."""
     for block in series.trace_blocks():
-        for copies in np.split(block["copies"], np.flatnonzero(np.diff(block["run"])) + 1):
-            if copies[-1]:
-                steps = np.arange(max(len(copies), sums.shape[1]))
-                shares = copies.take(steps, mode="clip") / series.settings["population"]
-                sums = sums.take(steps, 1, mode="clip") + np.stack([shares, shares**2])
-                count += 1
-    if not count:
-        return None
-    means, squares = sums / count
-    errors = np.sqrt(np.maximum(squares - means**2, 0) / max(count - 1, 1))
-    return _Takeover(means, errors * statistics.t_quantile(max(count, 2)))
+        runs = np.split(block["copies"], np.flatnonzero(np.diff(block["run"])) + 1)
+        yield from (copies / series.settings["population"] for copies in runs if copies[-1])
+
+
+def _mean_takeover(series: Series) -> Averager | None:
+    steps, mean = np.arange(max(map(len, _takeovers(series)), default=0)), Averager()
+    for shares in _takeovers(series):
+        mean.add(shares.take(steps, mode="clip")[None])
+    return mean if mean.count else None
 
 
 @style.styled()

@@ -13,15 +13,14 @@ from .codebreaker.algorithm import Algorithm as Algorithm
 from .codebreaker.deap_algorithm import DeapAlgorithm as DeapAlgorithm
 from .codebreaker.fitness import Distance as Distance
 from .codebreaker.solver import GeneticSolver as GeneticSolver
+from .core.compiled import compiled as compiled
 from .core.errors import InputError as InputError
 from .core.tabular import Table as Table
-from .evolution.population import Individual as Individual
-from .evolution.population import Population as Population
-from .evolution.population import whole_population as whole_population
-from .evolution.problem import Problem as Problem
-from .evolution.rates import Rate as Rate
-from .evolution.search import Search as Search
-from .evolution.space import Space as Space
+from .engine.population import Individual as Individual
+from .engine.population import Population as Population
+from .engine.population import whole_population as whole_population
+from .engine.rates import Rate as Rate
+from .engine.search import Search as Search
 from .fallout.hints import FalloutHint as FalloutHint
 from .fallout.hints import FalloutSuspect as FalloutSuspect
 from .fallout.hints import fallout_hint as fallout_hint
@@ -67,6 +66,7 @@ from .lab.tuning import tune as tune
 from .problems.baseball.settings import BaseballGA as BaseballGA
 from .problems.baseball.traced import BaseballTrace as BaseballTrace
 from .problems.baseball.traced import trace_baseball as trace_baseball
+from .problems.problem import Problem as Problem
 from .reporting.exports.export import export as export
 from .reporting.plots.convergence import plot_convergence as plot_convergence
 from .reporting.plots.convergence import plot_coverage as plot_coverage
@@ -102,3 +102,4 @@ from .solvers import list_solvers as list_solvers
 from .solvers import make_problem as make_problem
 from .solvers import make_solver as make_solver
 from .solvers import solve as solve
+from .spaces.space import Space as Space

@@ -9,30 +9,32 @@ from typing import Any
 
 from evomind.core.errors import InputError, quote, unknown
 from evomind.core.exits import refusing_exit
+from evomind.core.fingerprint import reached_generators
 from evomind.core.import_paths import import_path, is_import_path, literal
 from evomind.core.parsing import naming
 from evomind.core.randomness import Purpose, solver_rng
+from evomind.core.seeding import own_generators
 from evomind.core.settings import parse_settings
-from evomind.evolution.problem import BuiltInProblem, HiddenOptimum, Problem
 from evomind.games.drawing import draw_secret
 from evomind.games.protocol import Solver
 from evomind.games.referee import GameRecord, check_max_turns, play_game
-from evomind.games.rules import Feedback, Game, as_game
-from evomind.games.scoring import score_codes
+from evomind.games.rules import Game, as_game
+from evomind.problems.hidden import BuiltInProblem, HiddenOptimum
+from evomind.problems.problem import Problem
 
 Solvers = Solver | str | Iterable[Solver | str] | Mapping[str, Solver | str]
 
 # Import paths, so that a command loads only the solver that it plays.
 _SOLVERS = {
     "ga": "evomind.codebreaker.solver:GeneticSolver",
-    "mu-plus-lambda": "evomind.evolution.algorithms.mu_plus_lambda:MuPlusLambda",
-    "mu-comma-lambda": "evomind.evolution.algorithms.mu_comma_lambda:MuCommaLambda",
-    "one-plus-one": "evomind.evolution.algorithms.one_plus_one:OnePlusOne",
-    "annealing": "evomind.evolution.algorithms.annealing:Annealing",
-    "umda": "evomind.evolution.algorithms.umda:Umda",
-    "islands": "evomind.evolution.algorithms.islands:Islands",
-    "random-search": "evomind.evolution.algorithms.random_search:RandomSearch",
-    "deap": "evomind.evolution.algorithms.deap_simple:DeapSimple",
+    "mu-plus-lambda": "evomind.algorithms.mu_plus_lambda:MuPlusLambda",
+    "mu-comma-lambda": "evomind.algorithms.mu_comma_lambda:MuCommaLambda",
+    "one-plus-one": "evomind.algorithms.one_plus_one:OnePlusOne",
+    "annealing": "evomind.algorithms.annealing:Annealing",
+    "umda": "evomind.algorithms.umda:Umda",
+    "islands": "evomind.algorithms.islands:Islands",
+    "random-search": "evomind.algorithms.random_search:RandomSearch",
+    "deap": "evomind.algorithms.deap_simple:DeapSimple",
     "baseball-ga": "evomind.problems.baseball.algorithm:PublishedGA",
     "berghman": "evomind.codebreaker.berghman:Berghman",
     "swaszek": "evomind.baselines.swaszek:Swaszek",
@@ -177,7 +179,7 @@ def _is_users(text: str, table: Mapping[str, str]) -> bool:
 def _solver_class(name: str) -> type[Solver]:
     found = pkgutil.resolve_name(_SOLVERS[name])
     if not issubclass(found, Solver):
-        from evomind.codebreaker.algorithm import as_solver
+        from evomind.codebreaker.breeder import as_solver
 
         found = as_solver(found)
     return found  # type: ignore[no-any-return]
@@ -228,25 +230,6 @@ def _import_problem(text: str) -> Problem:
         return Problem(found, **values)
 
 
-def score(game: Game | str, secret: str | Iterable[int], guess: str | Iterable[int]) -> Feedback:
-    """The feedback that a guess earns against a secret.
-
-    Args:
-        game: A `Game` or its name.
-        secret: A code, as text in the game's symbols or as colors counted from 0.
-        guess: Another.
-
-    Returns:
-        The blacks and the whites.
-
-    Example:
-        >>> evomind.score("4x6", "1123", "3121")
-        Feedback(black=2, white=2)
-    """
-    game = as_game(game)
-    return score_codes(game.parse_code(secret), game.parse_code(guess), game.whites)
-
-
 def solve(
     game: Game | str,
     solver: Solver | str = "ga",
@@ -278,5 +261,5 @@ def solve(
     solver.warn(game)
     code = draw_secret(game, seed) if secret is None else game.parse_code(secret)
     rng = solver_rng(seed, Purpose.BENCHMARK, 0)
-    with refusing_exit():
+    with refusing_exit(), own_generators(reached_generators(solver, solver.label)):
         return play_game(game, solver, code, rng, max_turns=max_turns, trace=trace)

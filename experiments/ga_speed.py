@@ -4,7 +4,7 @@
     python experiments/ga_speed.py rates --evosax PYTHON    # an interpreter that has evosax
     python experiments/ga_speed.py start --against FOLDER   # a folder with another evomind/
 
-The parts are start, memory, rates, one-plus-one and strong. All but the last count CPU time.
+The parts are start, memory, rates and strong. All but the last count CPU time.
 """
 
 import argparse
@@ -12,7 +12,6 @@ import contextlib
 import io
 import json
 import os
-import random
 import subprocess
 import sys
 import tempfile
@@ -25,15 +24,13 @@ from unittest import mock
 
 import numpy as np
 import yardstick
-from deap import base, creator, tools
+from deap import tools
 
 import evomind
+from evomind.algorithms.evolution import interpreted
 from evomind.core.randomness import Purpose, solver_rng
-from evomind.evolution.optimize import optimize
-from evomind.evolution.runs import slot_by_slot
 from evomind.games.drawing import draw_secrets
 from evomind.games.referee import play_game
-from evomind.solvers import make_problem
 
 #: Games in each round, by board.
 STRONG_GAMES = {
@@ -41,7 +38,6 @@ STRONG_GAMES = {
     **dict.fromkeys(["6x9", "6x10", "7x10", "8x12", "10x6"], 15),
     **dict.fromkeys(["12x12", "16x6"], 3),
 }
-BITS = 100
 EVOSAX_PEER = Path(__file__).with_name("evosax_peer.py")
 
 #: Does one round's work, given the round's number, and tells its evaluations and CPU seconds.
@@ -74,7 +70,7 @@ def whole_games(solver: evomind.Solver, games: int, *, compiled: bool = True) ->
         secrets = map(tuple, draw_secrets(game, 0, Purpose.BENCHMARK, runs).tolist())
         rngs = [solver_rng(0, Purpose.BENCHMARK, run) for run in runs]
         pairs = zip(secrets, rngs, strict=True)
-        with contextlib.nullcontext() if compiled else slot_by_slot():
+        with contextlib.nullcontext() if compiled else interpreted():
             return timed(lambda: sum(play_game(game, solver, *pair).evaluations for pair in pairs))
 
     play(0, games=3)  # loads the kernels
@@ -104,7 +100,7 @@ def compare_rates(options: argparse.Namespace) -> None:
         "yardstick": yardstick_games,
         usual.label: whole_games(usual, 400),
         small.label: whole_games(small, 400),
-        f"{usual.label}, slot by slot": whole_games(usual, 50, compiled=False),
+        f"{usual.label}, interpreted": whole_games(usual, 50, compiled=False),
         stock.label: whole_games(stock, 8),
     }
     if options.evosax:
@@ -117,44 +113,6 @@ def compare_rates(options: argparse.Namespace) -> None:
 def evosax_generations(python: str) -> tuple[float, float]:
     summary = json.loads(subprocess.check_output([python, EVOSAX_PEER]))
     return summary["evaluations"], summary["seconds"]
-
-
-def deap_one_plus_one(runs: int) -> int:
-    """The evaluations of some runs of the (1+1) EA on OneMax, written as DEAP's tutorials teach."""
-    toolbox, evaluations = base.Toolbox(), 0
-    toolbox.register("bit", random.randint, 0, 1)
-    toolbox.register("individual", tools.initRepeat, creator.Bits, toolbox.bit, BITS)
-    toolbox.register("mutate", tools.mutFlipBit, indpb=1 / BITS)
-    toolbox.register("evaluate", lambda individual: (sum(individual),))
-    for _ in range(runs):
-        parent = toolbox.individual()
-        parent.fitness.values = toolbox.evaluate(parent)
-        evaluations += 1
-        while parent.fitness.values[0] < BITS:
-            (child,) = toolbox.mutate(toolbox.clone(parent))
-            child.fitness.values = toolbox.evaluate(child)
-            evaluations += 1
-            if child.fitness >= parent.fitness:
-                parent = child
-    return evaluations
-
-
-def compare_one_plus_one(options: argparse.Namespace) -> None:
-    creator.create("Ones", base.Fitness, weights=(1.0,))
-    creator.create("Bits", list, fitness=creator.Ones)
-    solver, problem = evomind.make_solver("one-plus-one"), make_problem(f"onemax:length={BITS}")
-
-    def ours(seed: int, runs: int) -> int:
-        records = (optimize(solver, problem, seed, Purpose.BENCHMARK, run) for run in range(runs))
-        return sum(record.evaluations for record in records)
-
-    ours(0, 1)  # loads the kernels
-    random.seed(0)
-    contenders: dict[str, Contender] = {
-        "plain DEAP": lambda _: timed(lambda: deap_one_plus_one(5)),
-        solver.label: lambda round_: timed(lambda: ours(round_, 1000)),
-    }
-    compare(contenders, options.rounds)
 
 
 def time_strong_preset(options: argparse.Namespace) -> None:
@@ -192,12 +150,15 @@ def run_command(arguments: str, cache: str, package: Path | None = None) -> tupl
 def time_start(options: argparse.Namespace) -> None:
     packages = {"": None} | ({f"{options.against}: ": options.against} if options.against else {})
     commands = {"first solve": "solve", "later solve": "solve", "--help": "--help"}
+    commands |= {"first bench": "bench --jobs 1 --runs 20", "first hint": "hint 1122=1,0"}
     seconds = defaultdict(list)
     for _ in range(options.rounds):
-        with tempfile.TemporaryDirectory() as cache:
+        with tempfile.TemporaryDirectory() as caches:
             for title, command in commands.items():
+                cache = Path(caches, command.split()[0].strip("-"))
+                cache.mkdir(exist_ok=True)
                 for name, package in packages.items():
-                    seconds[name + title].append(run_command(command, cache, package)[0])
+                    seconds[name + title].append(run_command(command, str(cache), package)[0])
     for title, rounds in seconds.items():
         print(f"{title}: {median(rounds):.2f} s ({min(rounds):.2f} to {max(rounds):.2f})")
 
@@ -218,7 +179,6 @@ PARTS = {
     "start": time_start,
     "memory": measure_memory,
     "rates": compare_rates,
-    "one-plus-one": compare_one_plus_one,
     "strong": time_strong_preset,
 }
 

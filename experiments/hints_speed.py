@@ -11,8 +11,8 @@ from collections import Counter
 from evomind.advice.hints import choose_solver, hint
 from evomind.core.errors import InputError
 from evomind.games.drawing import draw_secret
+from evomind.games.referee import score
 from evomind.games.rules import Feedback, Game
-from evomind.solvers import score
 
 GAMES = {"4x6": 10, "5x8": 10, "8x12": 5, "12x12": 3, "16x6": 3, "16x26": 2, "8x6-blacks": 5}
 

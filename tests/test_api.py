@@ -31,7 +31,7 @@ MEMBERS = {
     "DeapAlgorithm": "__init__",
     "Problem": "__init__ label",
     "Rate": "at",
-    "Search": "random evaluate record progress",
+    "Search": "random initial evaluate record progress",
 }
 
 
@@ -58,6 +58,7 @@ def library(is_pinned):
         for member in MEMBERS.get(name, "").split():
             yield from describe(f"{name}.{member}", getattr(value, member))
         fields = [*getattr(value, "_fields", ()), *getattr(value, "model_fields", ())]
+        fields += value.describe() if hasattr(value, "describe") else ()
         if dataclasses.is_dataclass(value):
             fields += [field.name for field in dataclasses.fields(value)]
             fields += [key for key, item in inspect.getmembers(value) if isinstance(item, COMPUTED)]

@@ -10,7 +10,7 @@ from evomind.core.errors import InputError, quote
 from evomind.games.rules import Game
 
 if TYPE_CHECKING:
-    from evomind.evolution.problem import Problem
+    from evomind.problems.problem import Problem
 
 _COUNT = re.compile(
     r"(?P<digits>[-+]?[0-9]{1,30}|[0-9]{1,3}([,_ ][0-9]{3}){1,9})(e(?P<zeros>[0-9]{1,2}))?"

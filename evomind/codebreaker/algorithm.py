@@ -1,42 +1,50 @@
-"""An algorithm as a solver: with the keys of a turn, it plays every game and every problem."""
+"""An algorithm as a solver: it holds a `Heuristic`, and spells that and a turn as flat keys."""
 
 import functools
 import inspect
+from abc import abstractmethod
 from collections import deque
-from collections.abc import Iterable, Iterator, Mapping
-from typing import Any, Self
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+from typing import Any, ClassVar, Self
 
 import numpy as np
+from pydantic import ConfigDict
 
+from evomind.algorithms import keys as flat
+from evomind.algorithms.evolution import Configuration
+from evomind.algorithms.heuristic import Heuristic, Limits
+from evomind.algorithms.written import Written, reach
 from evomind.codebreaker.choice import ChoiceRules
-from evomind.codebreaker.player import EvolvingPlayer
+from evomind.codebreaker.player import EvolvingPlayer, Setup
 from evomind.codebreaker.presets import PRESETS
-from evomind.codebreaker.setup import Setup, space_of
-from evomind.codebreaker.turn import TurnAids, TurnRules
+from evomind.codebreaker.turn import TurnRules, space_of
+from evomind.core.compiled import Snapshot, is_compiled
 from evomind.core.errors import InputError, unknown
 from evomind.core.fingerprint import fingerprint
-from evomind.core.import_paths import describe_function, why_unimportable
-from evomind.core.settings import Key, declared_defaults, optional_keys
-from evomind.evolution.algorithm import Heuristic
-from evomind.evolution.breeder import Breeder
-from evomind.evolution.optimize import settle
-from evomind.evolution.problem import Problem
-from evomind.evolution.search import Stagnation
+from evomind.core.import_paths import Function, describe_function, unwrap, why_unimportable
+from evomind.core.settings import Key, Settings, declared_defaults
+from evomind.engine.driver import Stagnation
+from evomind.engine.population import Population
+from evomind.engine.rates import Schedule, UsersSchedule, plain_value
+from evomind.engine.search import Search
 from evomind.games.protocol import Player, Solver, parse_opener
 from evomind.games.rules import Game, as_game
+from evomind.problems.optimize import DEFAULT_BUDGET
+from evomind.problems.problem import Problem
+from evomind.spaces.space import Space
 
 #: The default GA's 12 generations of 150. A smaller population gets as many evaluations.
 _USUAL_STAGNATION = Stagnation(generations=12, evaluations=1800)
 
-_TurnKeys: Any = optional_keys([TurnRules, ChoiceRules])
-_TURN_KEYS = tuple(_TurnKeys.model_fields)
-SHARED_KEYS = (*Heuristic.model_fields, *_TURN_KEYS)
+_TURN_KEYS = (*TurnRules.model_fields, *ChoiceRules.model_fields)
+SHARED_KEYS = (*Limits.model_fields, *_TURN_KEYS)
 
-#: The last algorithm that played, its game and its setup. Looking a setup up by its keys is slow.
-_last_played: deque[tuple["Algorithm", Game, Setup]] = deque(maxlen=1)
+#: The last few setups, each with its solver and the stamp of that one's users' code.
+_setups: deque[tuple["Algorithm", object, Setup]] = deque(maxlen=16)
 
 
-class Algorithm(_TurnKeys, Heuristic, Solver):  # type: ignore[misc]
+class Algorithm(Solver):
     """The base of your own algorithm: declare a `name` and keys, and write `evolve`.
 
     It then plays every game and every problem, wherever a solver is taken. Beside its own keys
@@ -58,93 +66,155 @@ class Algorithm(_TurnKeys, Heuristic, Solver):  # type: ignore[misc]
         True
     """
 
+    # The keys of the parts that it holds are kept beside its own fields.
+    model_config = ConfigDict(extra="allow", validate_default=True)
+
+    _held: ClassVar[type[Heuristic]] = Written
+    _rules: ClassVar[tuple[type[Settings], ...]] = (Limits, TurnRules, ChoiceRules)
+
+    def __init__(self, /, **values: Any) -> None:
+        keys, own = self.describe(), type(self).model_fields
+        given = {k: v for k, v in values.items() if k in keys and k not in own and v is not None}
+        read = {k: v for k, v in self._read(given).items() if v != self._default(k)}
+        super().__init__(**{k: v for k, v in values.items() if k in own or k not in keys}, **read)
+
+    @abstractmethod
+    def evolve(self, search: Search) -> Iterator[Population]:
+        """Yield one evaluated population for each generation, for as long as the search asks."""
+
     @classmethod
     def __pydantic_init_subclass__(cls, **_: Any) -> None:
-        own = inspect.get_annotations(cls)
-        if taken := [key for key in _TURN_KEYS if key in own]:
+        if taken := [key for key in _TURN_KEYS if key in inspect.get_annotations(cls)]:
             raise InputError(
                 f"{cls.__name__} declares {taken[0]}, which is a key of every algorithm's turns; "
                 "give yours another name"
             )
+        if "evolve" in vars(cls) and "_held" not in vars(cls):
+            cls._held = Written
 
     @classmethod
-    def key_order(cls) -> Iterable[str]:
-        return [*(key for key in cls.model_fields if key not in SHARED_KEYS), *SHARED_KEYS]
+    @functools.cache
+    def describe(cls) -> Mapping[str, Key]:
+        """Every key with its type, default and range: its own, its operators', and a turn's."""
+        keys = {**super().describe(), **flat.flat_keys(cls._held)}
+        for rules in cls._rules:
+            keys |= {
+                k: replace(v, default=None) for k, v in rules.describe().items() if k not in keys
+            }
+        return keys
+
+    def __getattr__(self, name: str) -> Any:
+        if name.startswith("_") or name not in self.describe():
+            return super().__getattr__(name)  # type: ignore[misc]
+        return self._given.get(name, self._default(name))
+
+    def model_copy(self, *, update: Mapping[str, Any] | None = None, deep: bool = False) -> Self:
+        """A copy, unvalidated. What is no key is kept out of the keys."""
+        copy, keys = super().model_copy(deep=deep), self.describe().keys() - type(self).model_fields
+        for name, value in (update or {}).items():
+            (copy._given if name in keys else vars(copy))[name] = value
+        return copy
+
+    def changed(self) -> dict[str, Any]:
+        changed = self._changed_fields() | self._given
+        return {key: changed[key] for key in [*self.describe(), *changed] if key in changed}
 
     def start(self, game: Game, rng: np.random.Generator) -> Player:
-        return EvolvingPlayer(game, self.on_game(game), rng)
+        return EvolvingPlayer(self.on_game(game), rng)
 
     def on_game(self, game: Game) -> Setup:
-        """The setup for a board. Games follow each other quickly, so ours are remembered."""
-        if "toolbox" in vars(self):
-            return self._set_up(game)
-        for algorithm, last_game, setup in tuple(_last_played):
-            if algorithm is self and last_game is game:
+        """The setup for a board. Games follow each other quickly, so it is remembered."""
+        stamp = self._stamp()
+        for solver, old_stamp, setup in tuple(_setups):
+            if solver is self and (setup.game is game or setup.game == game) and old_stamp == stamp:
                 return setup
-        if not self.built_in:
-            return self._set_up(game)
-        setup = _remembered_setup(type(self), tuple(self.changed().items()), game)
-        _last_played.append((self, game, setup))
+        chosen = self._configure(space_of(game), self._usual_on(game))
+        if chosen.values["stagnation"] is None:
+            chosen = replace(chosen, stagnation=_USUAL_STAGNATION)
+        turn, choice = TurnRules.pick(chosen.values), ChoiceRules.pick(chosen.values)
+        opener = parse_opener(game, choice.opener)
+        setup = Setup(game=game, chosen=chosen, turn=turn, choice=choice, opener=opener)
+        _setups.appendleft((self, stamp, setup))
         return setup
 
-    def on_problem(self, problem: Problem) -> Heuristic:
-        """The settled algorithm for a problem."""
-        return settle(self, problem)
+    def on_problem(self, problem: Problem) -> Configuration:
+        """The algorithm with every key as it applies on a problem."""
+        usual = {"budget": DEFAULT_BUDGET, "stagnation": 0} | self._held.defaults(problem.space)
+        return self._configure(problem.space, usual)
 
     def check(self, game: Game) -> None:
-        setup = self.on_game(game)
-        setup.algorithm.check_space(setup.space)
+        self._check(self.on_game(game).chosen, space_of(game))
 
     def check_problem(self, problem: Problem) -> None:
-        self.on_problem(problem).check_space(problem.space)
+        self._check(self.on_problem(problem), problem.space)
 
     def resolve(self, game: Game | str) -> dict[str, Any]:
         setup = self.on_game(game := as_game(game))
-        return self._values_of(setup.algorithm) | {"opener": game.format_code(setup.opener)}
+        return self._shown(setup.chosen.values) | {"opener": game.format_code(setup.opener)}
 
     def resolve_problem(self, problem: Problem) -> dict[str, Any]:
-        values = self._values_of(self.on_problem(problem))
+        values = self._shown(self.on_problem(problem).values)
         return {key: values[key] for key in values if key not in self._game_keys()}
 
     def idle_keys(self, arena: Game | Problem) -> Mapping[str, str]:
+        chosen = self._on(arena)
+        idle = dict(flat.idle_keys(chosen.algorithm))
         if isinstance(arena, Problem):
-            return {
-                **self.on_problem(arena).idle(),
-                **dict.fromkeys(self._game_keys(), "on a problem"),
-            }
-        setup = self.on_game(arena)
-        unweighed = ("probes", "lookahead") if setup.choice.choice == "random" else ()
-        return {**setup.algorithm.idle(), **dict.fromkeys(unweighed, "with choice=random")}
+            return idle | dict.fromkeys(self._game_keys(), "on a problem")
+        unweighed = ("probes", "lookahead") if chosen.values["choice"] == "random" else ()
+        return idle | dict.fromkeys(unweighed, "with choice=random")
 
     def notices(self, arena: Game | Problem) -> Iterator[str]:
         yield from super().notices(arena)
-        if isinstance(arena, Problem):
-            yield from self.on_problem(arena).doubts(arena.space)
-        else:
-            yield from self.on_game(arena).algorithm.doubts(space_of(arena))
+        chosen = self._on(arena)
+        yield from chosen.algorithm.notices(Limits.pick(chosen.values))
+
+    @property
+    def is_compiled(self) -> bool:
+        """Whether none of the code that it brings is plain Python."""
+        evolve = type(self).evolve if self._held is Written else self._held.evolve
+        functions = self.users_functions()
+        return all(map(is_compiled, (evolve, *functions.values()))) and not self._schedules()
 
     @property
     def unrepeatable(self) -> str | None:
-        seeded = self.why_no_text() if isinstance(self, Breeder) else None
-        reasons = (
-            super().unrepeatable,
-            seeded,
-            *map(why_unimportable, self.users_functions().values()),
-        )
+        reasons = super().unrepeatable, *map(why_unimportable, self.users_functions().values())
         return next(filter(None, reasons), None)
+
+    def users_functions(self) -> dict[str, Function]:
+        """The operators and schedules that are not ours, by key."""
+        return {key: rate.function for key, rate in self._schedules().items()}
 
     def tunable_keys(self) -> Mapping[str, Key]:
         return {**self.describe(), **self.inner_keys()}
 
+    def inner_keys(self) -> dict[str, Key]:
+        """The parameters of schedules and of users' operators, as `key.parameter`."""
+        return {
+            inner.name: inner
+            for name, key in self.describe().items()
+            if isinstance(rate := getattr(self, name), Schedule)
+            for inner in rate.parameters(key)
+        }
+
     def with_settings(self, **changes: Any) -> Self:
         """A validated copy with some settings changed, inner ones such as `mutate.indpb` too."""
-        copy: Self = super().with_settings(**{k: v for k, v in changes.items() if "." not in k})
-        for name in (name for name in changes if "." in name):
-            if name not in (inner := copy.inner_keys()):
-                raise unknown("key", name, inner)
-            key, _, parameter = name.partition(".")
-            copy = copy.with_inner(key, {parameter: inner[name].read(changes[name])})
+        qualified = flat.qualified_keys(self._held)
+        inner = [name for name in changes if "." in name and name not in self.describe()]
+        copy: Self = super().with_settings(**{k: v for k, v in changes.items() if k not in inner})
+        for name in inner:
+            key, _, parameter = name.rpartition(".")
+            if name in (known := copy.inner_keys()):
+                copy = copy.with_inner(key, {parameter: known[name].read(changes[name])})
+            elif name in qualified:
+                copy = copy.with_settings(**{parameter: changes[name]})
+            else:
+                raise unknown("key", name, [*known, *qualified])
         return copy
+
+    def with_inner(self, key: str, parameters: Mapping[str, Any]) -> Self:
+        """A copy in which the schedule or the operator under `key` has other parameters."""
+        return self.with_settings(**{key: getattr(self, key).with_parameters(parameters)})
 
     def __eq__(self, other: object) -> bool:
         return type(other) is type(self) and self.label == other.label
@@ -152,55 +222,79 @@ class Algorithm(_TurnKeys, Heuristic, Solver):  # type: ignore[misc]
     def __hash__(self) -> int:
         return hash(self.label)
 
-    def _set_up(self, game: Game) -> Setup:
-        algorithm = self.settled(self._values_on(game))
-        values = vars(algorithm)
-        choice, stagnation = ChoiceRules.pick(values), algorithm.stagnation
-        return Setup(
-            algorithm=algorithm,
-            space=space_of(game),
-            turn=TurnRules.pick(values),
-            choice=choice,
-            opener=parse_opener(game, choice.opener),
-            stagnation=_USUAL_STAGNATION if stagnation is None else Stagnation(stagnation),
+    @property
+    def _given(self) -> dict[str, Any]:
+        return self.__pydantic_extra__  # type: ignore[return-value]
+
+    @classmethod
+    @functools.cache
+    def _default(cls, name: str) -> Any:
+        default = cls.describe()[name].default
+        return default if default is None else cls._read({name: default})[name]
+
+    @classmethod
+    def _read(cls, given: Mapping[str, Any]) -> dict[str, Any]:
+        """Each part validates those of some keys that are its own."""
+        held = flat.flat_keys(cls._held)
+        values = dict(given) | flat.read(cls._held, {k: v for k, v in given.items() if k in held})
+        for rules in cls._rules:
+            if own := {key: given[key] for key in given if key in rules.model_fields}:
+                values |= {key: getattr(rules(**own), key) for key in own}
+        return values | (
+            {"opener": cls._without_commas(values["opener"])} if "opener" in given else {}
         )
 
-    def _values_on(self, game: Game) -> dict[str, Any]:
-        """The values of the keys that are left at None."""
-        usual = declared_defaults([TurnRules, ChoiceRules]) | PRESETS["default"](game)
-        return {key: usual[key] for key in ("budget", *_TURN_KEYS)} | self.defaults(space_of(game))
+    def _on(self, arena: Game | Problem) -> Configuration:
+        return self.on_problem(arena) if isinstance(arena, Problem) else self.on_game(arena).chosen
+
+    def _configure(self, space: Space, usual: Mapping[str, Any]) -> Configuration:
+        held = {k: v for k, v in self._given.items() if k in flat.flat_keys(self._held)}
+        own = {key: getattr(self, key) for key in type(self).model_fields}
+        values = declared_defaults(self._rules) | dict(usual) | self._given
+        values |= flat.settle(self._held, held, usual)
+        values |= {key: own[key] for key in own if own[key] is not None or key not in values}
+        algorithm = flat.assemble(self._held, values, self._operators())
+        if self._held is Written:
+            settled = {key: values[key] for key in self.describe() if values[key] is not None}
+            algorithm = Written.of(self.model_copy(update=settled), self.label)
+        stagnation = Stagnation(values["stagnation"] or 0)
+        return Configuration(algorithm, values["budget"], stagnation, values=values)
+
+    def _usual_on(self, game: Game) -> dict[str, Any]:
+        """The values of the keys that a user has not given."""
+        preset = PRESETS["default"](game)
+        usual = {key: preset[key] for key in ("budget", *_TURN_KEYS) if key in preset}
+        return usual | self._held.defaults(space_of(game))
+
+    def _check(self, chosen: Configuration, space: Space) -> None:
+        chosen.algorithm.check_space(space)
+
+    def _operators(self) -> dict[str, Function]:
+        """Users' functions by slot."""
+        return {}
+
+    def _schedules(self) -> dict[str, UsersSchedule]:
+        values = vars(self) | self._given
+        return {key: rate for key, rate in values.items() if type(rate) is UsersSchedule}
+
+    def _stamp(self) -> object:
+        """Changes whenever a setup would: compiled code freezes the globals that it reads."""
+        if self._held is Written and is_compiled(type(self).evolve):
+            return Snapshot(*reach(type(self))[0].values()).digest
+        return [
+            Snapshot(unwrap(function)).digest if is_compiled(function) else None
+            for function in self._operators().values()
+        ]
 
     def _game_keys(self) -> tuple[str, ...]:
-        return _TURN_KEYS
+        return tuple(key for rules in self._rules[1:] for key in rules.model_fields)
 
-    def _values_of(self, settled: Heuristic) -> dict[str, Any]:
-        dumped = settled.model_dump(mode="json")
+    def _shown(self, values: Mapping[str, Any]) -> dict[str, Any]:
+        """Settled values as JSON."""
+        shown = {key: plain_value(values.get(key)) for key in self.describe()}
+        shown |= self.model_dump(
+            mode="json", include=set(type(self).model_fields), exclude_none=True
+        )
         for key, function in self.users_functions().items():
-            dumped[key] = f"{describe_function(function)} {fingerprint(function)}"
-        return dict.fromkeys(self.describe()) | dumped
-
-    def _neutral_values(self) -> Mapping[str, Any]:
-        operators = self.operator_defaults() if isinstance(self, Breeder) else {}
-        return declared_defaults([type(self), TurnRules, TurnAids, ChoiceRules]) | operators
-
-
-@functools.cache
-def as_solver(heuristic: type[Heuristic]) -> type[Algorithm]:
-    """The class that gives one of our algorithms the keys of a turn."""
-
-    def reduce(self: Algorithm) -> tuple[Any, ...]:
-        return _blank, (heuristic,), self.__getstate__()  # no import path leads to this class
-
-    namespace = {"__module__": __name__, "__doc__": heuristic.__doc__, "__reduce__": reduce}
-    return type(heuristic.__name__, (Algorithm, heuristic), namespace)
-
-
-def _blank(heuristic: type[Heuristic]) -> Algorithm:
-    return object.__new__(as_solver(heuristic))
-
-
-@functools.lru_cache(maxsize=256)
-def _remembered_setup(
-    algorithm: type[Algorithm], settings: tuple[tuple[str, Any], ...], game: Game
-) -> Setup:
-    return algorithm(**dict(settings))._set_up(game)
+            shown[key] = f"{describe_function(function)} {fingerprint(function)}"
+        return shown

@@ -10,27 +10,26 @@ from typing import Any, ClassVar
 import numpy as np
 from pydantic import Field
 
-from evomind.codebreaker.candidates import claim_row, empty_table
+from evomind.algorithms.evolution import Configuration
+from evomind.algorithms.heuristic import MAX_GENERATIONS, Heuristic
+from evomind.codebreaker.candidates import claim_row, empty_table, forget_rows
 from evomind.codebreaker.choice import ChoiceRules
-from evomind.codebreaker.player import EvolvingPlayer
+from evomind.codebreaker.player import EvolvingPlayer, Setup
 from evomind.codebreaker.presets import default_opener
-from evomind.codebreaker.setup import Setup, space_of
 from evomind.codebreaker.turn import MAX_CANDIDATES, TurnRules
-from evomind.core.arrays import Genes, Integers, Words
-from evomind.core.jit import lean_kernel
+from evomind.core.compiled import compiled
+from evomind.core.members import kernel_method
 from evomind.core.randomness import randomize_code
-from evomind.evolution.algorithm import MAX_GENERATIONS, Heuristic
-from evomind.evolution.operators.crossover import OneOrTwoPoint
-from evomind.evolution.operators.mutation import mutate_each_code, vary
-from evomind.evolution.operators.selection import Roulette
-from evomind.evolution.population import Population
-from evomind.evolution.search import Search, Stagnation
-from evomind.evolution.steps import Step
+from evomind.engine.driver import Driver
+from evomind.engine.population import Population
 from evomind.games.protocol import Player, Solver, parse_opener
 from evomind.games.rules import Game
+from evomind.operators.base import Variation
+from evomind.operators.crossover import OneOrTwoPoint
+from evomind.operators.mutation import PerCode
+from evomind.operators.selection import Roulette
+from evomind.spaces.space import Space
 
-#: The chances per child of recoloring a peg, of swapping two, and of inverting a stretch.
-_MUTATION = Step.of(mutate_each_code, 0.03, 0.03, 0.02)
 _POPULATION = 150
 _REDRAWS = 8  # bounded, because a small board has fewer codes than a generation has places
 #: The paper's opener, candidates and generations. Other boards take the limits of the next larger.
@@ -64,22 +63,47 @@ class Berghman(Solver):
         return {**limits, "opener": game.format_code(setup.opener)}
 
     def start(self, game: Game, rng: np.random.Generator) -> Player:
-        return EvolvingPlayer(game, _set_up(self, game), rng)
+        return EvolvingPlayer(_set_up(self, game), rng)
+
+
+class _Distinct(Variation):
+    """Replace each code that occurred earlier in the population by a random one."""
+
+    name = "distinct"
+
+    def workspace(self, space: Space) -> dict[str, Any]:
+        return {"table": empty_table(_POPULATION)}
+
+    @kernel_method
+    def vary(self: Any, codes: Population) -> None:
+        genes, space, state = codes.genes, codes.search.space, codes.search.state
+        forget_rows(self.table)
+        for row in range(len(genes)):
+            for _ in range(_REDRAWS):
+                if claim_row(genes, row, self.table):
+                    break
+                randomize_code(genes, row, space.values, not space.distinct, state)
 
 
 class _OneLifetime(Heuristic):
     """One population of distinct codes, replaced whole in each of its generations."""
 
     generations: int
+    select: Roulette = Roulette()
+    mate: OneOrTwoPoint = OneOrTwoPoint(crossover=1.0)
+    mutate: PerCode = PerCode(mutation=0.03, swap=0.03, inversion=0.02)
+    thin: _Distinct = _Distinct()
 
-    def evolve(self, search: Search) -> Iterator[Population]:
-        select, mate = Roulette().apply, OneOrTwoPoint(crossover=1.0).apply
-        population = search.evaluate(make_distinct(Population(search.random(_POPULATION), search)))
+    def workspace(self, space: Space) -> dict[str, Any]:
+        return {"firstborn": np.arange(0, 2 * _POPULATION, 2)}
+
+    @compiled
+    def evolve(self: Any, search: Driver) -> Iterator[Population]:
+        population = search.evaluate(self.thin(search.random(_POPULATION)))
         for _ in range(self.generations - 1):
             yield population
-            couples = mate(select(population, 2 * _POPULATION))
-            children = Population(couples.genes[::2].copy(), search)
-            population = search.evaluate(make_distinct(vary(children, _MUTATION)))
+            children = self.mate(self.select(population, 2 * _POPULATION)).take(self.firstborn)
+            population = search.evaluate(self.thin(self.mutate(children)))
         yield population
 
 
@@ -90,29 +114,12 @@ def _set_up(solver: Berghman, game: Game) -> Setup:
     opener = board.parse_code(published_opener) if board.board == game.board else None
     generations = solver.generations or generations
     return Setup(
-        algorithm=_OneLifetime(generations=generations, budget=generations * _POPULATION),
-        space=space_of(game),
+        game=game,
+        chosen=Configuration(_OneLifetime(generations=generations), generations * _POPULATION),
         turn=TurnRules(candidates=solver.candidates or candidates),
         choice=ChoiceRules(choice="expected-size"),
         opener=parse_opener(game, solver.opener)
         if solver.opener
         else opener or default_opener(game),
-        stagnation=Stagnation(),
         lifetime=generations,
     )
-
-
-def make_distinct(codes: Population) -> Population:
-    """Replace each code that occurred earlier in the population by a random one."""
-    space, table = codes.space, empty_table(len(codes))
-    _redraw_copies(codes.genes, table, space.values, not space.distinct, codes.search.state)
-    return codes
-
-
-@lean_kernel
-def _redraw_copies(genes: Genes, table: Integers, colors: int, repeats: bool, state: Words) -> None:
-    for row in range(len(genes)):
-        for _ in range(_REDRAWS):
-            if claim_row(genes, row, table):
-                break
-            randomize_code(genes, row, colors, repeats, state)

@@ -2,12 +2,12 @@
 
 import numpy as np
 
-from evomind.core.arrays import Floats, Genes, Integers
+from evomind.core.arrays import Floats, Genes, Integers, Words
 from evomind.core.jit import kernel_part, lean_kernel, popcount
 from evomind.core.lanes import copy_row, read_four
 from evomind.core.randomness import GOLDEN_GAMMA
-from evomind.evolution.operators.coins import COINS, pop_head
-from evomind.evolution.operators.ranks import mark_up_to
+from evomind.engine.coins import COINS, pop_head
+from evomind.engine.ranks import mark_up_to
 
 _EMPTY = 0  # any other entry of a table is a row plus 1
 
@@ -28,7 +28,7 @@ class Candidates:
     def collect(self, genes: Genes, distances: Floats) -> int:
         """Add the new codes among those at distance zero while there is room; say how many."""
         before = self.count
-        self.count = collect(genes, distances, self._genes, before, self._table)
+        self.count = _collect(genes, distances, self._genes, before, self._table)
         return self.count - before
 
 
@@ -38,7 +38,7 @@ def empty_table(capacity: int) -> Integers:
 
 
 @kernel_part
-def forget_rows(table: Integers) -> None:
+def forget_rows(table: Integers | Words) -> None:
     """Make a table empty again."""
     for slot in range(len(table)):
         table[slot] = _EMPTY
@@ -47,11 +47,11 @@ def forget_rows(table: Integers) -> None:
 @kernel_part
 def claim_row(genes: Genes, row: int, table: Integers) -> bool:
     """Enter a row into the table and return True, unless an equal row is there already."""
-    packed, last = _pack(genes, row), np.uint64(len(table) - 1)
+    packed, last = pack(genes, row), np.uint64(len(table) - 1)
     slot = packed * GOLDEN_GAMMA >> np.uint64(64 - popcount(last))
     while table[slot] != _EMPTY:
         other = table[slot] - 1
-        if _pack(genes, other) == packed and (genes.shape[1] <= 8 or _are_equal(genes, row, other)):
+        if pack(genes, other) == packed and (genes.shape[1] <= 8 or _are_equal(genes, row, other)):
             return False
         slot = slot + np.uint64(1) & last
     table[slot] = row + 1
@@ -59,7 +59,7 @@ def claim_row(genes: Genes, row: int, table: Integers) -> bool:
 
 
 @kernel_part
-def _pack(genes: Genes, row: int) -> np.uint64:
+def pack(genes: Genes, row: int) -> np.uint64:
     """A word that tells apart all codes of up to 8 pegs, and most longer ones."""
     pegs = genes.shape[1]
     if 4 <= pegs <= 8:
@@ -67,7 +67,7 @@ def _pack(genes: Genes, row: int) -> np.uint64:
         return head << np.uint64(32) | tail
     packed = np.uint64(0)
     for peg in range(pegs):
-        packed = packed * np.uint64(31) + np.uint64(genes[row, peg])
+        packed = (packed ^ packed >> np.uint64(32) ^ np.uint64(genes[row, peg])) * GOLDEN_GAMMA
     return packed
 
 
@@ -79,7 +79,7 @@ def _are_equal(genes: Genes, row: int, other: int) -> bool:
     return not difference
 
 
-@lean_kernel
+@kernel_part
 def collect(genes: Genes, distances: Floats, kept: Genes, count: int, table: Integers) -> int:
     """Append the new codes at distance zero to the first `count` rows of `kept`; give the count."""
     for first in range(0, len(genes), COINS):
@@ -89,3 +89,6 @@ def collect(genes: Genes, distances: Floats, kept: Genes, count: int, table: Int
             copy_row(kept, count, genes, first + offset)
             count += int(claim_row(kept, count, table))
     return count
+
+
+_collect = lean_kernel(collect)

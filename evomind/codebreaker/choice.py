@@ -1,7 +1,7 @@
 """Choosing a turn's guess: among the candidates, then by evolving it, then by looking ahead."""
 
 import functools
-from typing import Literal
+from typing import Literal, NamedTuple
 
 import numpy as np
 from pydantic import Field
@@ -9,12 +9,11 @@ from pydantic import Field
 from evomind.codebreaker.learned.chooser import Effort, LearnedChooser
 from evomind.codebreaker.learned.costs import fitted_model
 from evomind.codebreaker.lookahead import look_ahead
-from evomind.codebreaker.probes import Scales, evolve_probes
+from evomind.codebreaker.probes import Prober
 from evomind.codebreaker.splitting import TOLERANCE, class_costs, weigh_guesses
 from evomind.core.arrays import Genes
 from evomind.core.settings import Settings, number
-from evomind.evolution.state import SearchState
-from evomind.games.rules import Code, Feedback
+from evomind.games.rules import Code, Feedback, Game
 from evomind.games.scoring import encode, outcome_of
 
 _MOST_CANDIDATES_WEIGHED = 200
@@ -34,10 +33,19 @@ class ChoiceRules(Settings):
     opener: str = Field("", description="the first guess")
 
 
+class Position(NamedTuple):
+    """The turn that a guess is chosen for."""
+
+    game: Game
+    turn: int  #: from 1
+    rng: np.random.Generator
+    prober: Prober
+
+
 class GuessChooser:
     """Weighs guesses against one turn's candidates, and counts the scorings that it spends."""
 
-    def __init__(self, candidates: Genes, rules: ChoiceRules, turn: SearchState) -> None:
+    def __init__(self, candidates: Genes, rules: ChoiceRules, turn: Position) -> None:
         self.scorings = 0
         self._candidates, self._rules, self._turn = candidates, rules, turn
 
@@ -61,8 +69,8 @@ class GuessChooser:
         # A guess that cannot win does no better than to leave every candidate on its own.
         is_perfect = costs[best := costs.argmin()] <= len(candidates) * by_size[1] + TOLERANCE
         if rules.probes and not is_perfect:
-            scales = Scales(encoded, game.colors, game.whites, win, by_size)
-            guesses, costs = evolve_probes(guesses, costs, scales, rules.probes, self._turn)
+            evolve, rng = self._turn.prober.evolve, self._turn.rng
+            guesses, costs = evolve(guesses, costs, encoded, by_size, rules.probes, rng)
             best = costs.argmin()
         self.scorings += len(guesses) * len(candidates)
         if is_perfect or len(candidates) > rules.lookahead:
@@ -75,9 +83,7 @@ class GuessChooser:
     def _choose_by_learned_costs(self) -> Code:
         turn, rules = self._turn, self._rules
         model = fitted_model(turn.game.whites)
-        chooser = LearnedChooser(
-            turn.game, self._candidates, len(turn.history) + 1, model, turn.rng
-        )
+        chooser = LearnedChooser(turn.game, self._candidates, turn.turn, model, turn.rng)
         guess = chooser.choose(Effort(rules.probes, rules.shortlist, rules.lookahead))
         self.scorings += chooser.scorings
         return guess

@@ -10,19 +10,18 @@ from typing import Any, Self
 from deap import algorithms
 from deap.base import Toolbox
 
+from evomind.algorithms.deap.individuals import has_own_size, make_individuals, makers
+from evomind.algorithms.deap.loops import DeapRun, first_individuals, supplied_arguments
 from evomind.codebreaker.algorithm import Algorithm
 from evomind.core.errors import InputError, quote, unknown
 from evomind.core.fingerprint import fingerprint
 from evomind.core.import_paths import Function
 from evomind.core.settings import Key, number
 from evomind.core.signatures import argument_keys
-from evomind.evolution.algorithm import Heuristic
-from evomind.evolution.deap.adapter import count_arguments
-from evomind.evolution.deap.individuals import has_own_size, make_individuals, makers
-from evomind.evolution.deap.loops import DeapRun, supplied_arguments
-from evomind.evolution.population import Individual, Population
-from evomind.evolution.search import Search
-from evomind.evolution.space import MAX_POPULATION, Space
+from evomind.engine.population import Population
+from evomind.engine.search import Search
+from evomind.operators.users import count_arguments
+from evomind.spaces.space import MAX_POPULATION
 
 _USUAL_POPULATION = 100
 _MU_LOOPS = (algorithms.eaMuPlusLambda, algorithms.eaMuCommaLambda)
@@ -91,22 +90,20 @@ class DeapAlgorithm(Algorithm):
         if makers(self._toolbox):
             first = make_individuals(self._toolbox, self.size)
         else:
-            first = list(map(Individual, search.initial(self.size).tolist()))
+            first = first_individuals(search, self.size)
         return DeapRun(self._toolbox, search).generations(self._loop, first, self._arguments)
 
     @property
     def size(self) -> int:
         return int(self.population or self._arguments.get("mu", _USUAL_POPULATION))
 
-    @property
-    def trusted(self) -> bool:
-        return False
-
-    def idle(self) -> Mapping[str, str]:
+    def idle_keys(self, arena: Any) -> Mapping[str, str]:
         reason = "while the registered population has a size of its own"
-        return {"population": reason} if has_own_size(self._toolbox) else {}
+        own = {"population": reason} if has_own_size(self._toolbox) else {}
+        return {**super().idle_keys(arena), **own}
 
-    def doubts(self, space: Space) -> Iterator[str]:
+    def notices(self, arena: Any) -> Iterator[str]:
+        yield from super().notices(arena)
         if hasattr(self._toolbox, "evaluate"):
             yield "the toolbox's own evaluate is not used; to optimize it, make it a Problem"
 
@@ -151,11 +148,9 @@ class DeapAlgorithm(Algorithm):
         fresh = type(self)(self._toolbox, self._loop, name=self.name, **self._arguments | values)
         return fresh.model_copy(update={"_path": self._path, "_inner": self._inner})
 
-    def _values_of(self, settled: Heuristic) -> dict[str, Any]:
+    def _shown(self, values: Mapping[str, Any]) -> dict[str, Any]:
         code = {"toolbox": f"{self.name} {fingerprint((self._toolbox, self._loop))}"}
-        return (
-            super()._values_of(settled) | {"population": self.size} | self._plain_arguments() | code
-        )
+        return super()._shown(values) | {"population": self.size} | self._plain_arguments() | code
 
     def _plain_arguments(self) -> dict[str, Any]:
         plain = (int, float, str)

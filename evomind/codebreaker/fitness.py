@@ -53,7 +53,7 @@ class Evidence:
     def distances(self, genes: Genes, by_matches: bool = False) -> Floats:
         """The distance of each of some legal codes: in blacks and whites, or blacks and matches."""
         game, scratch, distances = self.game, new_scratch(self.game), np.empty(len(genes))
-        measure(genes, self.turns, game.colors, game.whites, by_matches, scratch, distances)
+        _measure(genes, self.turns, game.colors, game.whites, by_matches, scratch, distances)
         return distances
 
 
@@ -85,7 +85,7 @@ def new_scratch(game: Game) -> Bytes:
     return np.zeros((game.pegs + game.colors + 1, 4 * LANES), np.uint8)
 
 
-@lean_kernel
+@kernel_part
 def measure(
     genes: Genes,
     turns: Bytes,
@@ -118,6 +118,9 @@ def measure(
             store(scratch, totals, total)
             for lane in range(len(out)):
                 out[lane] = scratch[totals, lane] + (out[lane] if start else 0.0)
+
+
+_measure = lean_kernel(measure)
 
 
 @kernel_part

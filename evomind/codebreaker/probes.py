@@ -1,121 +1,97 @@
-"""Evolving a turn's guess: a short search whose fitness is the cost of a guess."""
+"""Evolving a turn's guess: a short run of the GA, whose fitness is the cost of a guess."""
 
 import functools
-import itertools
-import threading
-from typing import Any, NamedTuple
 
 import numpy as np
 
+from evomind.algorithms.evolution import Configuration, Evolution
+from evomind.algorithms.generational import Generational
 from evomind.codebreaker.splitting import weigh_guesses
-from evomind.core.arrays import Floats, Genes, Integers, Words
-from evomind.core.jit import lean_kernel
+from evomind.codebreaker.turn import space_of
+from evomind.core.arrays import Floats, Genes, Words
 from evomind.core.lanes import copy_row
-from evomind.core.randomness import kernel_state
-from evomind.evolution.algorithms.generational import Generational
-from evomind.evolution.loop import begin_call, begin_search, breed, is_running, replace
-from evomind.evolution.population import Population
-from evomind.evolution.runs import Run, is_compiling, program_of
-from evomind.evolution.search import Search, Stagnation
-from evomind.evolution.space import Space
-from evomind.evolution.state import SearchState
-from evomind.games.scoring import encode, encode_into, words_per_bitset
+from evomind.core.members import allocating_method
+from evomind.core.structs import struct
+from evomind.engine.driver import Fitness
+from evomind.engine.population import Population
+from evomind.games.rules import Feedback, Game
+from evomind.games.scoring import encode_into, outcome_of, words_per_bitset
+from evomind.operators.crossover import Uniform
+from evomind.operators.mutation import Single
+from evomind.operators.replacement import Elitism
+from evomind.operators.selection import Truncation
 
-_POPULATION = 48
-_SEEDS = _POPULATION // 2
-_SCORINGS_PER_CALL = 1 << 24
+_POPULATION, _ELITES = 48, 4
 
 
-class Scales(NamedTuple):
-    """What a guess is weighed with."""
+@struct
+class _GuessCosts(Fitness):
+    """It also keeps every guess that it weighs, with its cost, after the `known` first ones."""
 
     candidates: Words  #: encoded
-    colors: int
-    whites: bool
-    win: int  #: the outcome of a win
     by_size: Floats  #: the cost of a class of each size
+    encoded: Words  #: a column for each individual
+    guesses: Genes
+    costs: Floats
+    known: int
+    whites: bool
+    win: int
+
+    @allocating_method
+    def measure(self, population: Population) -> None:
+        search, genes, fitness = population.search, population.genes, population.fitness
+        encode_into(genes, search.space.values, self.encoded, self.whites)
+        weigh_guesses(self.encoded, self.candidates, self.win, self.by_size, fitness)
+        first = self.known + search.evaluations
+        for row in range(len(genes)):
+            copy_row(self.guesses, first + row, genes, row)
+            self.costs[first + row] = fitness[row]
+        search.pulse(len(genes) * self.candidates.size // 32)
 
 
-def evolve_probes(
-    guesses: Genes, costs: Floats, scales: Scales, probes: int, turn: SearchState
-) -> tuple[Genes, Floats]:
-    """Some guesses and their costs, followed by `probes` or so that are bred from the best."""
-    generations, known = -(-probes // _POPULATION), len(guesses)
-    all_guesses = np.empty((known + generations * _POPULATION, guesses.shape[1]), np.uint8)
-    all_costs = np.empty(len(all_guesses))
-    all_guesses[:known], all_costs[:known] = guesses, costs
-    order = costs.argsort(kind="stable")
-    if is_compiling():
-        run, encoded = _workspace(turn.space, threading.get_ident())
-        run.state[0], count, finished = turn.rng.bit_generator.random_raw(), 0, False
-        while not finished:
-            finished, count = _advance_probes(
-                run, scales, generations, order, encoded, all_guesses, all_costs, count
-            )
-        return all_guesses[: known + count], all_costs[: known + count]
+class Prober:
+    """Evolves guesses for one turn after another."""
 
-    def weigh(population: Population) -> Floats:
-        end = known + search.evaluations
-        rows = slice(end - len(population), end)
-        encoded = encode(population.genes, scales.colors, scales.whites)
-        weigh_guesses(encoded, scales.candidates, scales.win, scales.by_size, all_costs[rows])
-        all_guesses[rows] = population.genes
-        return all_costs[rows].copy()
+    def __init__(self, game: Game) -> None:
+        self._game = game
 
-    search = Search(turn.space, weigh, turn.rng, kernel_state(turn.rng))
-    search.seeds = guesses[order[:_SEEDS]]
-    for _ in itertools.islice(_prober(turn.space.length).evolve(search), generations):
-        pass  # `weigh` keeps every guess that it sees
-    return all_guesses[: known + search.evaluations], all_costs[: known + search.evaluations]
+    def evolve(
+        self,
+        guesses: Genes,
+        costs: Floats,
+        candidates: Words,
+        by_size: Floats,
+        probes: int,
+        rng: np.random.Generator,
+    ) -> tuple[Genes, Floats]:
+        """Some guesses and their costs, followed by `probes` or so that are bred from the best."""
+        driver, known = self._evolution.driver, len(guesses)
+        driver.cutoff = _ELITES + -(-probes // _POPULATION) * (_POPULATION - _ELITES)
+        all_guesses = np.empty((known + driver.cutoff, guesses.shape[1]), np.uint8)
+        all_costs, fitness = np.empty(len(all_guesses)), driver.fitness
+        all_guesses[:known], all_costs[:known] = guesses, costs
+        fitness.guesses, fitness.costs, fitness.known = all_guesses, all_costs, known
+        fitness.candidates, fitness.by_size = candidates, by_size
+        driver.begin(rng.bit_generator.random_raw(), rng)
+        driver.start_from(guesses.take(costs.argsort(kind="stable")[: _POPULATION // 2], 0))
+        self._evolution.run()
+        return all_guesses, all_costs
 
-
-@lean_kernel
-def _advance_probes(
-    run: Run,
-    scales: Scales,
-    generations: int,
-    order: Integers,
-    encoded: Words,
-    guesses: Genes,
-    costs: Floats,
-    count: int,
-) -> tuple[bool, int]:
-    """Evolve for one call, after `count` probes. Gives whether that was all, and the new count.
-
-    The first rows of `guesses` and `costs` are known, and `order` ranks them. Each probe gets a row
-    after those. `encoded` has a column for each individual.
-    """
-    tally = run.tallies[0]
-    if not count:
-        begin_search(run, 0, 0.0)
-        tally.seeds = min(len(order), _SEEDS)
-        for seed in range(tally.seeds):
-            copy_row(run.genes, seed, guesses, order[seed])
-    begin_call(run, _SCORINGS_PER_CALL // scales.candidates.size + 1)
-    while is_running(run):
-        born, first = breed(run), len(order) + tally.evaluations
-        children, fitness = run.children[:born], run.child_fitness[:born]
-        encode_into(children, scales.colors, encoded, scales.whites)
-        weigh_guesses(encoded, scales.candidates, scales.win, scales.by_size, fitness)
-        for row in range(born):
-            copy_row(guesses, first + row, children, row)
-            costs[first + row] = fitness[row]
-        replace(run, born)
-        tally.finished = tally.age == generations
-    return tally.finished, tally.evaluations
-
-
-@functools.cache
-def _prober(pegs: int) -> Generational:
-    rates: dict[str, Any] = {"elitism": 0.08, "mutation": 1 / pegs, "swap": 0.5, "crossover": 0.3}
-    operators: dict[str, Any] = {"select": "truncation", "mutate": "single"}
-    return Generational(population=_POPULATION, **rates, **operators)
-
-
-@functools.lru_cache(maxsize=64)
-def _workspace(space: Space, thread: int) -> tuple[Run, Words]:
-    """A thread's arrays for `_advance_probes`. New ones would cost more than the search."""
-    program = program_of(_prober(space.length), space, 1, Stagnation())
-    assert program
-    words = 2 * words_per_bitset(space.length, space.values)
-    return program.new_run(np.empty(1, np.uint64)), np.empty((words, _POPULATION), np.uint64)
+    @functools.cached_property
+    def _evolution(self) -> Evolution:
+        game = self._game
+        algorithm = Generational(
+            population=_POPULATION,
+            select=Truncation(),
+            mate=Uniform(crossover=0.3),
+            mutate=Single(mutation=1 / game.pegs, swap=0.5),
+            replace=Elitism(elites=_ELITES),
+        )
+        driver = (chosen := Configuration(algorithm, budget=1)).driver(space_of(game))
+        words = 2 * words_per_bitset(game.pegs, game.colors)
+        driver.fitness = _GuessCosts(
+            encoded=np.empty((words, _POPULATION), np.uint64),
+            whites=game.whites,
+            win=outcome_of(Feedback(game.pegs, 0)),
+        )
+        return Evolution(chosen, driver)

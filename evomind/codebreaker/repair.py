@@ -4,16 +4,9 @@ import numpy as np
 
 from evomind.codebreaker.fitness import Evidence
 from evomind.core.arrays import Genes, Integers, Words
-from evomind.core.jit import lean_kernel
+from evomind.core.jit import kernel_part
 from evomind.core.randomness import random_below
-from evomind.evolution.operators.mutation import write_value
-from evomind.evolution.population import Population
-
-
-def repair(codes: Population, allowed: Integers) -> None:
-    """Give each peg of an excluded color an allowed one, in place."""
-    space = codes.space
-    redraw_excluded(codes.genes, allowed, space.values, not space.distinct, codes.search.state)
+from evomind.operators.mutation import write_value
 
 
 def allowed_colors(evidence: Evidence) -> Integers:
@@ -34,11 +27,11 @@ def allowed_colors(evidence: Evidence) -> Integers:
     return np.array(allowed, np.int64)
 
 
-@lean_kernel
+@kernel_part
 def redraw_excluded(
     genes: Genes, allowed: Integers, colors: int, repeats: bool, state: Words
 ) -> None:
-    """The kernel of `repair`. `allowed` holds, for each peg, a bit for each color."""
+    """Give each peg of an excluded color an allowed one. `allowed` is from `allowed_colors`."""
     for row in range(len(genes)):
         for peg in range(genes.shape[1]):
             # Contradictory feedback can leave a peg with no color at all.

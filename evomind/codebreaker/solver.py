@@ -1,32 +1,28 @@
 """The `ga` solver: the generational algorithm with presets, and with a fitness slot."""
 
-from collections.abc import Iterable, Iterator
+import functools
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from typing import Any, ClassVar, Literal
 
-import numpy as np
 from pydantic import Field
 
-from evomind.codebreaker.algorithm import Algorithm
+from evomind.algorithms.generational import Generational
+from evomind.algorithms.keys import choice_key, read_choice
+from evomind.codebreaker.breeder import Breeder
 from evomind.codebreaker.fitness import Evidence, WrittenHistory
 from evomind.codebreaker.presets import FORMULA_PRESETS, PRESETS, sized_for_formulas
-from evomind.codebreaker.setup import Setup
 from evomind.codebreaker.turn import TurnAids
-from evomind.core.arrays import Floats
 from evomind.core.errors import InputError
-from evomind.core.randomness import Purpose, kernel_state, solver_rng
-from evomind.core.seeding import seeded_globals
-from evomind.core.settings import optional_keys
-from evomind.evolution.algorithms.generational import Generational
-from evomind.evolution.operators.base import Operator
-from evomind.evolution.operators.catalog import BUILT_IN, Catalog, by_slot
-from evomind.evolution.population import Population
-from evomind.evolution.problem import Problem
-from evomind.evolution.search import Search
-from evomind.evolution.space import Space
-from evomind.evolution.toolbox import slot_keys
+from evomind.core.randomness import Purpose, solver_rng
+from evomind.core.settings import Key
+from evomind.engine.population import Population
 from evomind.games.rules import Game, as_game
+from evomind.operators.stand_ins import decorates_built_in
+from evomind.problems.problem import Problem
 
+#: The errors in blacks and in whites; or in blacks and matches, where a misplaced peg counts once.
+_DISTANCES = ("distance", "match-distance")
 #: Kept runs are known by their labels, so these keys stay in this order, ahead of any others.
 _FIRST_KEYS = (
     "preset population elitism mutation swap inversion crossover select mate mutate evaluate "
@@ -35,30 +31,7 @@ _FIRST_KEYS = (
 )
 
 
-class _Distance(Operator):
-    """The errors in blacks and in whites, summed over past guesses."""
-
-    slot, name = "evaluate", "distance"
-
-    def apply(self, population: Population) -> Floats:
-        assert isinstance(population.search, Search)
-        return population.search.true_fitness(population)
-
-
-class _MatchDistance(_Distance):
-    """The errors in blacks and in blacks plus whites, so that a misplaced peg counts only once."""
-
-    name = "match-distance"
-
-
-_FITNESS = by_slot([_Distance, _MatchDistance])
-_FitnessKeys: Any = slot_keys(_FITNESS)
-_PresetKeys: Any = optional_keys(
-    [Generational, TurnAids], without=set(Generational.model_fields) - {"population"}
-)
-
-
-class GeneticSolver(_PresetKeys, _FitnessKeys, Algorithm, Generational):  # type: ignore[misc]
+class GeneticSolver(Breeder):
     """Evolves codes consistent with all feedback, and plays the most informative guess.
 
     A setting left at None follows from the preset and the board; `resolve(game)` shows its value.
@@ -71,25 +44,34 @@ class GeneticSolver(_PresetKeys, _FitnessKeys, Algorithm, Generational):  # type
     """
 
     name: ClassVar[str] = "ga"
-    catalog: ClassVar[Catalog] = {**BUILT_IN, **_FITNESS}
+    _held = Generational
+    _rules = (*Breeder._rules, TurnAids)
+    evolve: ClassVar[Any] = Generational.evolve
 
     preset: Literal["default", "frugal", "strong"] = Field(
         "default", description="the rule that fills in the other keys from the board's size"
     )
 
     @classmethod
-    def key_order(cls) -> Iterable[str]:
-        return dict.fromkeys([*_FIRST_KEYS.split(), *cls.model_fields])
-
-    def defaults(self, space: Space) -> dict[str, Any]:
-        return super().defaults(space) | {"population": Generational().population}
+    @functools.cache
+    def describe(cls) -> Mapping[str, Key]:
+        """Every key with its type, default and range."""
+        keys = {**super().describe(), "evaluate": choice_key("evaluate", _DISTANCES)}
+        keys["population"] = replace(keys["population"], default=None)
+        return {name: keys[name] for name in [*_FIRST_KEYS.split(), *keys]}
 
     def resolve(self, game: Game | str) -> dict[str, Any]:
-        return super().resolve(game) | ({"elitism": 0.0} if self.replaces_alone() else {})
+        users = self._operators().get("replace")
+        stands_alone = users and not decorates_built_in("replace", users)
+        return super().resolve(game) | ({"elitism": 0.0} if stands_alone else {})
+
+    def resolve_problem(self, problem: Problem) -> dict[str, Any]:
+        values = super().resolve_problem(problem)
+        return values | {"evaluate": values["evaluate"] or _DISTANCES[0]}
 
     def check_problem(self, problem: Problem) -> None:
         super().check_problem(problem)
-        if self.evaluate in _FITNESS["evaluate"]:
+        if self.evaluate in _DISTANCES:
             raise InputError(
                 f"evaluate={self.evaluate} is for games; a problem has its own fitness"
             )
@@ -108,33 +90,36 @@ class GeneticSolver(_PresetKeys, _FitnessKeys, Algorithm, Generational):  # type
             An endless iterator of populations, each a copy that you may keep.
         """
         self.check(game := as_game(game))
-        setup, rng = self.on_game(game), solver_rng(seed, Purpose.BENCHMARK, 0)
-        search = setup.search(Evidence(game, history), rng, kernel_state(rng))
-        populations = setup.algorithm.evolve(search)
+        search, rng = self.on_game(game).new_search(), solver_rng(seed, Purpose.BENCHMARK, 0)
+        state, nothing = int(rng.bit_generator.random_raw()), search.driver.seeds
+        search.begin(Evidence(game, history), state, rng, trace=False, carried=nothing)
+        with search.evolution.seeded():
+            populations = search.evolution.generations()
 
         def step() -> Population:
-            with seeded_globals(rng, needed=not setup.algorithm.built_in):
-                search.true_to_fitness = True  # nothing is collected, so nothing needs proof
-                population = next(populations)
-            search.generation += 1
-            return population.take(np.arange(len(population)))
+            with search.evolution.seeded(), search.evolution.blame:
+                population: Population = next(populations)
+            search.driver.generation += 1
+            return population.widened()
 
         return iter(step, None)
 
-    def _set_up(self, game: Game) -> Setup:
-        setup = super()._set_up(game)
-        values = vars(setup.algorithm)
-        by_matches = values["evaluate"] == _MatchDistance.name
-        return replace(setup, aids=TurnAids.pick(values), by_matches=by_matches)
+    @classmethod
+    def _slots(cls) -> list[str]:
+        return [*super()._slots(), "evaluate"]
 
-    def _values_on(self, game: Game) -> dict[str, Any]:
+    @classmethod
+    def _read(cls, given: Mapping[str, Any]) -> dict[str, Any]:
+        values = super()._read(given)
+        if "evaluate" in given:
+            values["evaluate"] = read_choice("evaluate", given["evaluate"], _DISTANCES)
+        return values
+
+    def _usual_on(self, game: Game) -> dict[str, Any]:
         values = PRESETS[self.preset](game)
-        if values.get("choice") == "learned" and self.changed().get("choice") not in (
-            None,
-            "learned",
-        ):
+        if values.get("choice") == "learned" and self.choice not in (None, "learned"):
             values = sized_for_formulas(values, FORMULA_PRESETS[self.preset](game))
-        return {**self._neutral_values(), "stagnation": 0, **values}
+        return {"stagnation": 0, "evaluate": _DISTANCES[0], **values}
 
     def _game_keys(self) -> tuple[str, ...]:
-        return (*super()._game_keys(), "preset", *TurnAids.model_fields)
+        return (*super()._game_keys(), "preset")

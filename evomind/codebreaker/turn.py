@@ -2,26 +2,31 @@
 
 import logging
 import time
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from pydantic import Field
 
-from evomind.codebreaker.candidates import Candidates
-from evomind.codebreaker.fitness import Evidence
-from evomind.codebreaker.repair import allowed_colors, repair
-from evomind.core.arrays import Floats, Genes, Words
-from evomind.core.errors import InputError
-from evomind.core.jit import kernel_part, work_clock
+from evomind.algorithms.evolution import Configuration, Evolution
+from evomind.algorithms.heuristic import MAX_EVALUATIONS
+from evomind.codebreaker.candidates import collect, empty_table, forget_rows, pack
+from evomind.codebreaker.fitness import Evidence, measure, new_scratch
+from evomind.codebreaker.repair import allowed_colors, redraw_excluded
+from evomind.core.arrays import Bytes, Floats, Genes, Integers, Words
+from evomind.core.jit import work_clock
+from evomind.core.lanes import copy_row
+from evomind.core.members import kernel_method, lean
+from evomind.core.randomness import mix
 from evomind.core.settings import Settings, number
-from evomind.evolution.algorithm import MAX_EVALUATIONS
-from evomind.evolution.population import Population
-from evomind.evolution.search import Search
-from evomind.evolution.space import Space
-from evomind.evolution.tracing import Point
+from evomind.core.structs import struct
+from evomind.engine.driver import Driver, Fitness, Goal, Point
+from evomind.engine.population import Population
+from evomind.games.rules import Game
+from evomind.spaces.space import Space
 
 MAX_CANDIDATES = 100_000
 
+_PROOFS = 1 << 16
 _PATIENT_SECONDS = 3.0
 _LONG_SECONDS = 30.0
 _SECONDS_BETWEEN_NOTICES = 60.0
@@ -53,33 +58,6 @@ class TurnAids(Settings):
     warm_start: bool = Field(False, description="start a turn from the last one's population")
 
 
-class TurnLimits(NamedTuple):
-    """When a turn collects and ends: its `TurnRules`, its budget, and a population's lifetime."""
-
-    candidates: int
-    patience: int
-    limit: int
-    interval: int
-    budget: int
-    lifetime: int
-
-    @classmethod
-    def of(cls, rules: TurnRules, budget: int, lifetime: int) -> "TurnLimits":
-        """The limits of a turn, whose `limit` is at least its budget."""
-        limit = max(rules.limit, budget)
-        return cls(rules.candidates, rules.patience, limit, rules.interval, budget, lifetime)
-
-
-@kernel_part
-def is_over(limits: TurnLimits, held: int, evaluations: int, last_find: int, age: int) -> bool:
-    """Whether a turn ends that holds some candidates, and found the last after `last_find`."""
-    if not held:
-        return evaluations >= limits.limit
-    out_of_budget = evaluations >= limits.budget and age >= limits.lifetime
-    out_of_patience = 0 < limits.patience <= evaluations - last_find
-    return held == limits.candidates or out_of_budget or out_of_patience
-
-
 class Findings(NamedTuple):
     """What a turn's search leaves."""
 
@@ -89,101 +67,210 @@ class Findings(NamedTuple):
     points: list[Point]
 
 
-class TurnSearch(Search):
-    """Evolves until the turn has its candidates or has spent its budget.
+def space_of(game: Game) -> Space:
+    """A game's codes as a search sees them."""
+    return Space(game.pegs, game.colors, distinct=not game.repeats)
 
-    No budget cuts a population short before its `lifetime`, in generations, is over.
-    """
+
+@struct
+class _Distances(Fitness):
+    """How far each code is from explaining the feedback so far."""
+
+    turns: Bytes  #: those of an `Evidence`
+    allowed: Integers  #: the colors that repair leaves each peg
+    scratch: Bytes
+    whites: bool
+    by_matches: bool
+    repairs: bool
+
+    @kernel_method
+    def measure(self, population: Population) -> None:
+        genes, colors = population.genes, population.search.space.values
+        if self.repairs:
+            self._repair(population)
+        measure(
+            genes,
+            self.turns,
+            colors,
+            self.whites,
+            self.by_matches,
+            self.scratch,
+            population.fitness,
+        )
+
+    @kernel_method
+    def _repair(self, population: Population) -> None:
+        space, state = population.search.space, population.search.state
+        redraw_excluded(population.genes, self.allowed, space.values, not space.distinct, state)
+
+
+@struct
+class _Collector(Goal):
+    """Collects a turn's candidates, and ends the turn. Its times are in evaluations."""
+
+    kept: Genes  #: the first `held` rows are the candidates
+    table: Integers  #: their hash table
+    last: Genes  #: for a warm start: the last population
+    #: Where a user's code may claim any fitness: a hash set of the codes that were found to fit.
+    proofs: Words
+    unproven: Floats  #: one number, as `collect` takes it
+    patience: int
+    limit: int
+    interval: int
+    lifetime: int  #: no budget cuts a population short before so many generations
+    held: int
+    proven: int
+    last_find: int
+    first_hit: int  #: 0 until there is one
+
+    @kernel_method
+    def take_in(self, population: Population) -> int:
+        for row in range(0 if self.first_hit else len(population)):
+            if population.fitness[row] == 0:
+                self.first_hit = population.search.evaluations + row + 1
+                break
+        if len(self.proofs):
+            self._prove(population)
+        return len(population)
+
+    @kernel_method
+    def review(self, population: Population) -> None:
+        search, genes = population.search, population.genes
+        if not search.age:  # these are the last turn's candidates
+            self.held = 0
+            forget_rows(self.table)
+        # A turn ends only right after a collection, so that no find is thrown away.
+        elif search.age % self.interval and search.evaluations < search.budget:
+            return
+        before = self.held
+        if search.age and len(self.proofs):
+            self._collect_proven(population)
+        else:
+            self.held = collect(genes, population.fitness, self.kept, before, self.table)
+        search.gains = self.held
+        if self.held > before or not search.age:
+            self.last_find = search.evaluations
+        search.finished = search.evaluations > 0 and self._is_over(search)
+        for row in range(min(len(self.last), len(genes)) if search.finished and search.age else 0):
+            copy_row(self.last, row, genes, row)
+
+    @lean
+    def _is_over(self, search: Driver) -> bool:
+        if not self.held:
+            return search.evaluations >= self.limit
+        is_old = search.age >= self.lifetime or not search.age
+        out_of_budget = search.evaluations >= search.budget and is_old
+        out_of_patience = 0 < self.patience <= search.evaluations - self.last_find
+        return self.held == len(self.kept) or out_of_budget or out_of_patience
+
+    @kernel_method
+    def _prove(self, population: Population) -> None:
+        for row in range(len(population)):
+            if population.fitness[row] == 0:
+                if self.proven == _PROOFS // 2:
+                    forget_rows(self.proofs)
+                    self.proven = 0
+                slot, digest = self._find_proof(population.genes, row)
+                self.proven += int(self.proofs[slot] == 0)
+                self.proofs[slot] = digest
+
+    @kernel_method
+    def _collect_proven(self, population: Population) -> None:
+        for row in range(len(population)):
+            self.unproven[0] = self.proofs[self._find_proof(population.genes, row)[0]] == 0
+            code = population.rows(row, row + 1).genes
+            self.held = collect(code, self.unproven, self.kept, self.held, self.table)
+
+    @lean
+    def _find_proof(self, genes: Genes, row: int) -> tuple[int, np.uint64]:
+        """The slot that a code has or would take, and its digest, which is never 0."""
+        digest = mix(pack(genes, row)) | np.uint64(1 << 63)
+        slot = int(np.int64(digest) & _PROOFS - 1)
+        while self.proofs[slot] and self.proofs[slot] != digest:
+            slot = slot + 1 & _PROOFS - 1
+        return slot, digest
+
+
+class TurnSearch:
+    """Searches one turn after another, of any games on one board."""
 
     _next_notice = 0.0
 
-    def __init__(
-        self,
-        evidence: Evidence,
-        space: Space,
-        rng: np.random.Generator,
-        state: Words,
-        *,
-        rules: TurnRules,
-        by_matches: bool = False,
-        repairs: bool = False,
-        lifetime: int = 0,
-        **options: Any,
+    def __init__(self, game: Game, chosen: Configuration, rules: TurnRules, lifetime: int) -> None:
+        self._aids, self._started = TurnAids.pick(chosen.values), 0.0
+        driver = self.driver = chosen.driver(space_of(game), reviews=True, by_distance=True)
+        driver.game, limit = game, max(rules.limit, chosen.budget)
+        driver.fitness = self._distances = _Distances(
+            turns=Evidence(game).turns,
+            allowed=np.empty(0, np.int64),
+            scratch=new_scratch(game),
+            whites=game.whites,
+            by_matches=chosen.values.get("evaluate") == "match-distance",
+        )
+        self.evolution = Evolution(chosen, driver, longest_silence=limit)
+        may_boast = driver.steers or not chosen.algorithm.trusted or _replaces(chosen)
+        driver.goal = self._collector = _Collector(
+            kept=np.empty((rules.candidates, game.pegs), np.uint8),
+            table=empty_table(rules.candidates),
+            last=np.empty((chosen.algorithm.size * self._aids.warm_start, game.pegs), np.uint8),
+            proofs=np.zeros(_PROOFS * may_boast, np.uint64),
+            unproven=np.empty(1),
+            patience=rules.patience,
+            limit=limit,
+            interval=rules.interval,
+            lifetime=lifetime,
+        )
+        driver.listeners.append(self._mention_a_long_wait)
+
+    def begin(
+        self, evidence: Evidence, state: int, rng: object, trace: bool, carried: Genes
     ) -> None:
-        super().__init__(space, self._distances, rng, state, **options)
-        self.game, self.history = evidence.game, evidence.history
-        self.candidates = Candidates(rules.candidates, space.length)
-        self._evidence, self._by_matches = evidence, by_matches
-        self._limits = TurnLimits.of(rules, self.budget, lifetime)
-        self._limit = self._limits.limit
-        self._allowed = allowed_colors(evidence) if repairs else None
-        # All in evaluations. The first hit is 0 until there is one.
-        self._carried = self._last_find = self._last_review = self._first_hit = 0
-        self._proven: set[bytes] = set()
-        self._started = work_clock()
+        """Start a turn, with those codes of the last one that still fit."""
+        driver, distances, collector = self.driver, self._distances, self._collector
+        driver.begin(state, rng, trace)
+        driver.history, driver.age, driver.evaluations = evidence.history, 0, len(carried)
+        distances.turns, distances.repairs, collector.first_hit = evidence.turns, False, 0
+        population = driver.blank(len(carried))
+        population.genes = carried
+        if len(carried):
+            distances.measure(population)
+        collector.review(population)
+        if self._aids.repair:
+            distances.allowed, distances.repairs = allowed_colors(evidence), True
+        if collector.proven:
+            collector.proofs.fill(0)
+            collector.proven = 0
+        self._carried = len(carried)
 
-    @property
-    def gains(self) -> float:
-        return self.candidates.count
+    def finish(self, seeds: Genes | None) -> tuple[Findings, Genes | None]:
+        """Evolve until the turn is over. Also gives the seeds for the next turn's warm start."""
+        driver, collector, self._started = self.driver, self._collector, work_clock()
+        if seeds is not None:
+            driver.start_from(seeds)
+        if not driver.finished:
+            with self.evolution.seeded():
+                self.evolution.run()
+            seeds = collector.last.copy() if self._aids.warm_start else None
+        first_hit = (collector.first_hit or driver.evaluations) - self._carried
+        candidates = collector.kept[: collector.held].copy()
+        return Findings(candidates, driver.evaluations, first_hit, driver.points), seeds
 
-    @property
-    def findings(self) -> Findings:
-        """What the search has found so far."""
-        first_hit = (self._first_hit or self.evaluations) - self._carried
-        points = self.tracer.points if self.tracer else []
-        return Findings(self.candidates.genes, self.evaluations, first_hit, points)
-
-    def carry_over(self, genes: Genes) -> None:
-        """Keep those codes of the last turn that are still consistent."""
-        if len(genes):
-            self.evaluations = self._carried = self._last_find = len(genes)
-            self.candidates.collect(genes, self._evidence.distances(genes))
-            self.finished = self._is_over(age=self._limits.lifetime)
-
-    def _prepare(self, population: Population) -> None:
-        if self._allowed is not None:
-            repair(population, self._allowed)
-
-    def _distances(self, population: Population) -> Floats:
-        distances = self._evidence.distances(population.genes, by_matches=self._by_matches)
-        if not self._first_hit and not distances[row := int(distances.argmin())]:
-            self._first_hit = self.evaluations - len(distances) + row + 1
-        if not self.true_to_fitness:
-            self._proven.update(map(bytes, population.genes[distances == 0]))
-            if self.evaluations - len(distances) - self._last_review > self._limit:
-                raise InputError(f"it spent limit={self._limit} evaluations and yielded nothing")
-        return distances
-
-    def _review(self, population: Population, age: int) -> None:
-        self._last_review = self.evaluations
-        # A turn ends only right after a collection, so that no find is thrown away.
-        if age % self._limits.interval == 0 or self.evaluations >= self.budget:
-            distances = population.fitness
-            if not self.true_to_fitness:
-                distances = np.array(
-                    [bytes(c) not in self._proven for c in population.genes], float
-                )
-            if self.candidates.collect(population.genes, distances):
-                self._last_find = self.evaluations
-            self.finished = self._is_over(age)
-            if not self.candidates.count:
-                self.mention_a_long_wait(self._started, self.evaluations, self._limit)
-
-    def _is_over(self, age: int) -> bool:
-        return is_over(self._limits, self.candidates.count, self.evaluations, self._last_find, age)
-
-    @staticmethod
-    def mention_a_long_wait(started: float, evaluations: int, limit: int) -> None:
-        """Warn if a turn without a candidate, begun at `started` by the work clock, is slow."""
-        seconds = work_clock() - started
+    def _mention_a_long_wait(self) -> None:
+        seconds, evaluations = work_clock() - self._started, self.driver.evaluations
+        if self._collector.held or not evaluations or not self._started:
+            return
         if seconds < _PATIENT_SECONDS or time.monotonic() < TurnSearch._next_notice:
             return
-        if (to_the_limit := seconds * limit / evaluations) >= _LONG_SECONDS:
+        if (to_the_limit := seconds * self._collector.limit / evaluations) >= _LONG_SECONDS:
             TurnSearch._next_notice = time.monotonic() + _SECONDS_BETWEEN_NOTICES
             _log.warning(
                 "A turn has found no consistent code in %s evaluations. At this pace it gives up "
                 "after %.1f minutes, at limit=%d; lower limit to give up sooner.",
                 f"{evaluations:,}",
                 to_the_limit / 60,
-                limit,
+                self._collector.limit,
             )
+
+
+def _replaces(chosen: Configuration) -> bool:
+    return hasattr(getattr(chosen.algorithm, "replace", None), "function")

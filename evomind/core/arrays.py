@@ -1,5 +1,7 @@
 """Names for the array types that kernels exchange."""
 
+from typing import Any
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -9,5 +11,5 @@ Floats = NDArray[np.float64]
 Integers = NDArray[np.int64]
 Words = NDArray[np.uint64]
 
-#: Codes, one per row, with colors counted from 0.
-Genes = Bytes
+#: Codes, one per row, in the type that their space keeps them in. A game's are bytes.
+Genes = NDArray[Any]

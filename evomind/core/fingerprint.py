@@ -264,6 +264,7 @@ def _attributes(value: object) -> dict[str, Any]:
             elif inspect.ismemberdescriptor(member) and "__slots__" in vars(base):
                 attributes[name] = getattr(value, name, None)
     attributes |= attributes.get("__pydantic_private__") or {}
+    attributes |= attributes.get("__pydantic_extra__") or {}
     return {n: held for n, held in attributes.items() if n == "__wrapped__" or not _is_dunder(n)}
 
 

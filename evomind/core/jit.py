@@ -1,12 +1,15 @@
-"""How Numba is used: compile options, the kernel cache, calls by address and the work clock."""
+"""How Numba is used: compile options, the kernel cache and the work clock."""
 
+import contextlib
 import functools
 import gc
 import hashlib
 import logging
 import os
+import pickle
 import re
 import stat
+import sys
 import tempfile
 import threading
 import time
@@ -15,13 +18,16 @@ from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
-from numba.core import cgutils, event
-from numba.extending import intrinsic, register_jitable
+import numpy as np
+from numba.core import caching, cgutils, codegen, compiler, event, serialize
+from numba.core.typing.templates import infer_global
+from numba.extending import intrinsic
+from numba.np.arrayobj import populate_array
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 _PACKAGE = Path(__file__).parent.parent
-_IMPORT = re.compile(r"^(?:from ([\w.]+) )?import (\([^)]*\)|.*)", re.MULTILINE)
+_IMPORT = re.compile(r"^ *(?:from ([\w.]+) )?import (\([^)]*\)|.*)", re.MULTILINE)
 # All spelled out: an option that is not set is taken over from whichever kernel calls first.
 _OPTIONS: dict[str, object] = {
     "_nrt": True,
@@ -30,116 +36,146 @@ _OPTIONS: dict[str, object] = {
     "error_model": "numpy",
     "no_cfunc_wrapper": True,
 }
+_twins: list[object] = []  # Numba's types hold their functions only weakly
 _log = logging.getLogger(__name__)
+
+
+class _PartLibrary(codegen.JITCodeLibrary):  # type: ignore[misc]
+    """Code that only ever runs inside its callers, which optimize and assemble it."""
+
+    codegen = property(lambda self: self)
+
+    def _optimize_final_module(self) -> None:
+        pass
+
+    def _finalize_final_module(self) -> None:
+        self._finalized = True
+
+    def set_env(self, *_: object) -> None:
+        pass
+
+
+class _PartCompiler(compiler.Compiler):  # type: ignore[misc]
+    def __init__(self, typing: Any, target: Any, _: Any, *others: Any) -> None:
+        super().__init__(typing, target, _PartLibrary(target.codegen(), "part"), *others)
+
+
+#: The options of a function that is folded into its callers.
+FOLDED: dict[str, Any] = {
+    "forceinline": True,
+    "no_cpython_wrapper": True,
+    "pipeline_class": _PartCompiler,
+}
 
 
 def kernel(function: Function) -> Function:
     """Compile `function` on first use, and keep the machine code for later runs."""
-    return _compile(function)
+    return dispatcher_of(function)
 
 
 def lean_kernel(function: Function) -> Function:
     """A kernel that neither allocates nor returns arrays, and so skips reference counting."""
-    return _compile(function, _nrt=False)
+    return dispatcher_of(function, _nrt=False)
 
 
 def finite_kernel(function: Function) -> Function:
     """A lean kernel that never meets a NaN, so that its searches for extremes can vectorize."""
-    return _compile(function, _nrt=False, fastmath={"nnan", "nsz"})
+    return dispatcher_of(function, _nrt=False, fastmath={"nnan", "nsz"})
 
 
 def inline_kernel(function: Function) -> Function:
     """A small lean kernel that is always folded into its callers, so that their loops vectorize."""
-    return _compile(function, _nrt=False, forceinline=True)
+    return dispatcher_of(function, _nrt=False, forceinline=True)
 
 
 def kernel_part(function: Function) -> Function:
     """Plain Python where Python calls it, and folded into any lean kernel that does."""
-    options = _OPTIONS | {"_nrt": False, "forceinline": True}
-    return cast(Function, register_jitable(**options)(function))
+    return twin_of(function)(function)
 
 
-class Socket:
-    """Lets a kernel call any kernel of one signature that returns nothing, given its address.
+def twin_of(plain: Callable[..., Any]) -> Callable[[Function], Function]:
+    """Have kernels run the decorated function, as a `kernel_part`, where they call `plain`."""
 
-    A kernel that is passed as an argument would miss the cache, and one that is chosen by a
-    branch would be compiled again into every caller, together with all the others.
+    def decorate(twin: Function) -> Function:
+        if not numba.config.DISABLE_JIT:
+            _twins.append(dispatcher := dispatcher_of(twin, **FOLDED, _nrt=False))
+            infer_global(plain, numba.types.Dispatcher(dispatcher))
+        return twin
 
-    Attributes:
-        call: For kernels: `call(address, *arguments)`. Arguments of other types do not compile.
-    """
+    return decorate
 
-    def __init__(self, *examples: object) -> None:
-        """Take a value of each argument's type."""
-        self._types = tuple(map(numba.typeof, examples))
-        self._plain: list[Callable[..., None]] = []  # in place of addresses, without the JIT
-        self.call: Callable[..., None] = (
-            (lambda address, *arguments: self._plain[address - 1](*arguments))
-            if numba.config.DISABLE_JIT
-            else intrinsic(_define_call(self._types))
+
+def dispatcher_of(function: Function, digest: str = "", **options: object) -> Function:
+    """Numba's form of a function, cached on disk. A `digest` stands for users' code within it."""
+    dispatcher = numba.njit(nogil=True, **(_OPTIONS | options))(function)
+    if not numba.config.DISABLE_JIT and not options.get("no_cpython_wrapper"):
+        dispatcher._cache = _DiskCache(function, digest)
+    return cast(Function, dispatcher)
+
+
+class _DiskCache(caching.NullCache):  # type: ignore[misc]
+    """A file for each signature. Numba's own index goes wrong when two workers add to it."""
+
+    def __init__(self, function: Callable[..., Any], digest: str) -> None:
+        self._function, self._digest = function, digest
+        # Taken now, since the files may be edited while this process goes on with the old code.
+        sources = _all_sources() if digest else [Path(function.__code__.co_filename)]
+        self._folder = _fingerprint(*sources)
+
+    def load_overload(self, signature: Any, context: Any) -> Any:
+        context.refresh()
+        with contextlib.suppress(Exception):  # a missing or damaged file is compiled anew
+            stored = pickle.loads(self._path(signature, context.codegen()).read_bytes())
+            return compiler.CompileResult._rebuild(context, *stored)
+
+    def save_overload(self, signature: Any, result: Any) -> None:
+        if not result.library.has_dynamic_globals and not result.lifted:
+            with contextlib.suppress(OSError):
+                path = self._path(signature, result.codegen)
+                path.parent.mkdir(exist_ok=True)
+                draft = path.with_suffix(f".{os.getpid()}")
+                draft.write_bytes(serialize.dumps(result._reduce()))
+                draft.replace(path)
+
+    def _path(self, signature: Any, codegen: Any) -> Path:
+        if (root := _cache_root()) is None:
+            raise OSError("no folder may hold the cache")
+        key = f"{self._function.__qualname__} {self._digest} {signature} {codegen.magic_tuple()}"
+        name = self._function.__name__.strip("<>")
+        return (
+            root / self._folder / f"{name}-{hashlib.sha256(key.encode()).hexdigest()[:24]}.kernel"
         )
 
-    def address(self, function: Any) -> int:
-        """Where a kernel's machine code lies in this process. It is compiled if need be."""
-        if numba.config.DISABLE_JIT:
-            self._plain.append(function)
-            return len(self._plain)
-        function.compile(self._types)
-        compiled = function.overloads[self._types]
-        assert compiled.signature.return_type == numba.void
-        return int(compiled.library.get_pointer_to_function(compiled.fndesc.llvm_func_name))
 
-
-def _define_call(types: tuple[Any, ...]) -> Callable[..., Any]:
-    def generate(context: Any, builder: Any, _: Any, values: Any) -> None:
-        convention, arguments = context.call_conv, cgutils.unpack_tuple(builder, values[1])
-        callee = builder.inttoptr(
-            values[0], convention.get_function_type(numba.void, types).as_pointer()
-        )
-        status, _ = convention.call_function(builder, callee, numba.void, types, arguments)
-        with cgutils.if_unlikely(builder, status.is_error):
-            convention.return_status_propagate(builder, status)
-
-    def define(_: object, address: Any, *arguments: Any) -> Any:
-        if tuple(map(numba.types.unliteral, arguments)) != types:
-            return None
-        return numba.void(numba.int64, numba.types.StarArgTuple.from_types(types)), generate
-
-    return define
-
-
-def _compile(function: Function, **options: object) -> Function:
-    root = None if numba.config.DISABLE_JIT else _cache_root()
-    users_folder = numba.config.CACHE_DIR
-    if root is not None:
-        # Numba reads this when it decorates, which gives each fingerprint a folder of its own.
-        numba.config.CACHE_DIR = str(root / _fingerprint(Path(function.__code__.co_filename)))
-    try:
-        decorate = numba.njit(cache=root is not None, nogil=True, **(_OPTIONS | options))
-        return cast(Function, decorate(function))
-    finally:
-        numba.config.CACHE_DIR = users_folder
+_read = functools.cache(Path.read_bytes)
 
 
 @functools.cache
-def _fingerprint(source: Path) -> str:
-    """A key over a module and all that it imports: Numba's own overlooks callees in other files."""
-    reached, pending = {source}, [source]
+def _all_sources() -> list[Path]:
+    """A user's function is compiled together with any of our types."""
+    return sorted(_PACKAGE.rglob("*.py"))
+
+
+@functools.cache
+def _fingerprint(*sources: Path) -> str:
+    """A key over modules and all that they import: Numba's own overlooks callees in other files."""
+    reached, pending = set(sources), list(sources)
     while pending:
         fresh = _imported_sources(pending.pop()) - reached
         reached |= fresh
         pending += fresh
-    digest = hashlib.sha256(f"{numba.__version__} {numba.config.BOUNDSCHECK}".encode())
+    versions = sys.version, numba.__version__, np.__version__, numba.config.BOUNDSCHECK
+    digest = hashlib.sha256(str(versions).encode())
     for path in sorted(reached):
-        digest.update(path.read_bytes())
-    return f"{source.stem}-{digest.hexdigest()[:16]}"
+        digest.update(_read(path))
+    return f"{sources[0].stem}-{digest.hexdigest()[:16]}"
 
 
 @functools.cache
 def _imported_sources(source: Path) -> frozenset[Path]:
     modules: list[str] = []
     # Not by `ast`: parsing every module would slow each command's start.
-    for parent, listed in _IMPORT.findall(source.read_text(encoding="utf-8")):
+    for parent, listed in _IMPORT.findall(_read(source).decode()):
         names = re.findall(r"[\w.]+", listed)
         modules += [parent, *(f"{parent}.{name}" for name in names)] if parent else names
     ours = (module.split(".") for module in modules if module.startswith(f"{_PACKAGE.name}."))
@@ -238,6 +274,19 @@ event.register("numba:compile", _CompileNotice())
 def work_clock() -> float:
     """Seconds on a clock that stands still while kernels compile or load."""
     return time.perf_counter() - _compile_watch.seconds
+
+
+def array_at(
+    context: Any, builder: Any, kind: Any, data: Any, shape: Any, owner: Any = None
+) -> Any:
+    """For intrinsics: a contiguous array of some type over the memory at `data`."""
+    array = context.make_array(kind)(context, builder)
+    strides = [cgutils.intp_t(context.get_abi_sizeof(context.get_data_type(kind.dtype)))]
+    for size in shape[:0:-1]:
+        strides.insert(0, builder.mul(strides[0], size))
+    data = builder.bitcast(data, array.data.type)
+    populate_array(array, data, shape, strides, strides[-1], owner)
+    return array._getvalue()
 
 
 def _define_popcount(_: object, word: Any) -> tuple[Any, Callable[..., Any]]:

@@ -16,7 +16,7 @@ from numba.core import cgutils
 from numba.extending import intrinsic, models, register_model
 
 from evomind.core.arrays import Bytes
-from evomind.core.jit import kernel_part
+from evomind.core.jit import array_at, kernel_part
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 Lanes = Bytes
@@ -181,9 +181,29 @@ def _move_sixteen(target: Bytes, row: int, source: Bytes, origin: int, place: in
     target[row, place : place + 16] = source[origin, place : place + 16]
 
 
+def _define_as_bytes(_: object, table: Any) -> tuple[Any, Callable[..., Any]]:
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        wide = context.make_array(table)(context, builder, arguments[0])
+        rows, length = cgutils.unpack_tuple(builder, wide.shape)
+        width = builder.mul(length, length.type(table.dtype.bitwidth // 8))
+        return array_at(context, builder, _TABLE, wide.data, [rows, width])
+
+    assert table.layout == "C"
+    return _TABLE(table), generate
+
+
+#: The bytes of each row of a matrix, for as long as the matrix lives.
+as_bytes: Callable[[Any], Bytes] = (
+    (lambda table: table.view(np.uint8))
+    if numba.config.DISABLE_JIT
+    else intrinsic(_define_as_bytes)
+)
+
+
 @kernel_part
-def copy_row(target: Bytes, row: int, source: Bytes, origin: int) -> None:
+def copy_row(target: Any, row: int, source: Any, origin: int) -> None:
     """`target[row] = source[origin]`, in a few wide moves of which the last two may overlap."""
+    target, source = as_bytes(target), as_bytes(source)
     length = source.shape[1]
     if 4 <= length <= 8:
         write_four(target, row, 0, read_four(source, origin, 0))

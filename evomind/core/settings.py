@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from types import NoneType, UnionType
 from typing import Annotated, Any, ClassVar, Literal, Self, Union, get_args, get_origin
 
-from pydantic import BaseModel, ConfigDict, Field, TypeAdapter, ValidationError, create_model
+from pydantic import BaseModel, ConfigDict, Field, TypeAdapter, ValidationError
 from pydantic.fields import FieldInfo
 
 from evomind.core.errors import InputError, quote, unknown
@@ -109,10 +109,13 @@ class Settings(BaseModel):
 
     def changed(self) -> dict[str, Any]:
         """The settings that differ from their defaults, in the order of `describe`."""
+        return self._changed_fields()
+
+    def _changed_fields(self) -> dict[str, Any]:
         defaults = _validated_defaults(type(self))
         return {
             name: value
-            for name in self.describe()
+            for name in _describe(type(self))
             if (value := getattr(self, name)) != defaults[name]
         }
 
@@ -143,20 +146,6 @@ class Named(Settings):
 def declared_defaults(parts: Iterable[type[Settings]]) -> dict[str, Any]:
     """The default of every key of some parts."""
     return {key.name: key.default for part in parts for key in part.describe().values()}
-
-
-def optional_keys(parts: Iterable[type[Settings]], *, without: Iterable[str] = ()) -> Any:
-    """A base class with the keys of some parts, each None until a user or a preset sets it."""
-    fields: dict[str, Any] = {}
-    for part in parts:
-        for name in (name for name in part.model_fields if name not in without):
-            field = part.model_fields[name]
-            optional = Field(
-                None, description=field.description, json_schema_extra=field.json_schema_extra
-            )
-            kind = Annotated[field.annotation, *field.metadata, name]  # type: ignore[name-defined]
-            fields[name] = (kind | None, optional)
-    return create_model("OptionalKeys", __base__=Settings, **fields)
 
 
 def format_settings(settings: Mapping[str, object]) -> str:
@@ -191,7 +180,7 @@ def _describe(settings: type[Settings]) -> Mapping[str, Key]:
 def _validated_defaults(settings: type[Settings]) -> Mapping[str, Any]:
     """A rate's default is text, such as `2..0.2`, that its value spells in another way."""
     defaults = {name: field.default for name, field in settings.model_fields.items()}
-    for key in settings.describe().values():
+    for key in _describe(settings).values():
         if key.text_allowed and isinstance(key.default, str):
             annotation: Any = settings.model_fields[key.name].annotation
             defaults[key.name] = TypeAdapter(annotation).validate_python(key.default)

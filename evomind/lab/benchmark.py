@@ -8,7 +8,6 @@ from typing import Any, overload
 from evomind.core.errors import InputError
 from evomind.core.progress import Progress
 from evomind.core.textfile import PathLike
-from evomind.evolution.problem import Problem
 from evomind.games.rules import Game, as_game
 from evomind.lab.conduct import conduct
 from evomind.lab.grids import Grid, expand_grid
@@ -21,6 +20,7 @@ from evomind.lab.kinds.problem.benchmark import (
 from evomind.lab.loading import KeptRun
 from evomind.lab.results.benchmark import Benchmark
 from evomind.lab.running.plans import DEFAULT_TRACE, ComparisonPlan
+from evomind.problems.problem import Problem
 from evomind.solvers import Solvers, is_problem, make_problem, make_solvers, with_alias
 
 Subject = Game | Problem | str

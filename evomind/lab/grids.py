@@ -9,9 +9,9 @@ from typing import Any
 from evomind.core.errors import InputError, quote, unknown
 from evomind.core.import_paths import split_arguments
 from evomind.core.settings import format_settings, parse_settings
-from evomind.evolution.problem import Problem
 from evomind.games.protocol import Solver
 from evomind.lab.running.plans import MAX_TASKS
+from evomind.problems.problem import Problem
 from evomind.solvers import list_problems, make_problem
 
 Grid = Mapping[str, Any]

@@ -8,7 +8,6 @@ from evomind.core.errors import InputError, quote
 from evomind.core.parsing import parse_choice
 from evomind.core.progress import Progress
 from evomind.core.textfile import PathLike
-from evomind.evolution.problem import Problem
 from evomind.games.protocol import Solver
 from evomind.games.rules import Game, as_game
 from evomind.lab.conduct import conduct
@@ -21,6 +20,7 @@ from evomind.lab.studies.plan import DEFAULT_HOLDOUT, StudyPlan, check_limit
 from evomind.lab.studies.results import Study
 from evomind.lab.studies.solver_subject import within_limit
 from evomind.lab.studies.space import Params
+from evomind.problems.problem import Problem
 from evomind.solvers import is_problem, make_problem, make_solver, with_alias
 
 DEFAULT_TRIALS = 40

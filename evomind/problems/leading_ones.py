@@ -1,8 +1,7 @@
 """LeadingOnes: only one gene at a time can bring a gain (Rudolph, 1997)."""
 
 from evomind.core.arrays import Floats, Genes
-from evomind.core.jit import lean_kernel
-from evomind.evolution.target_loop import Scoring
+from evomind.core.members import kernel_method
 from evomind.problems.onemax import OneMax
 
 
@@ -11,17 +10,12 @@ class LeadingOnes(OneMax):
 
     name = "leading-ones"
 
-    @property
-    def scoring(self) -> Scoring:
-        return Scoring(_count_leading)
-
-
-@lean_kernel
-def _count_leading(genes: Genes, optimum: Genes, setting: int, values: Floats) -> None:
-    for row in range(len(genes)):
-        leading = 0
-        for place in range(len(optimum)):
-            if genes[row, place] != optimum[place]:
-                break
-            leading += 1
-        values[row] = leading
+    @kernel_method
+    def value(self, genes: Genes, optimum: Genes, values: Floats) -> None:
+        for row in range(len(genes)):
+            leading = 0
+            for place in range(len(optimum)):
+                if genes[row, place] != optimum[place]:
+                    break
+                leading += 1
+            values[row] = leading

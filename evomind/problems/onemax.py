@@ -3,13 +3,13 @@
 import numpy as np
 
 from evomind.core.arrays import Floats, Genes
-from evomind.core.jit import lean_kernel
+from evomind.core.members import kernel_method
 from evomind.core.settings import number
-from evomind.evolution.space import MAX_LENGTH, MAX_VALUES, Space
-from evomind.evolution.target_loop import CompiledOptimum, Scoring
+from evomind.problems.hidden import HiddenOptimum
+from evomind.spaces.space import MAX_LENGTH, MAX_VALUES, Space
 
 
-class OneMax(CompiledOptimum):
+class OneMax(HiddenOptimum):
     """Counts the genes that agree with the optimum."""
 
     name = "onemax"
@@ -24,15 +24,10 @@ class OneMax(CompiledOptimum):
     def best(self) -> float:
         return self.length
 
-    @property
-    def scoring(self) -> Scoring:
-        return Scoring(_count_matches)
-
-
-@lean_kernel
-def _count_matches(genes: Genes, optimum: Genes, setting: int, values: Floats) -> None:
-    for row in range(len(genes)):
-        matches = np.uint16(0)  # narrow, so that a vector holds many
-        for place in range(len(optimum)):
-            matches = np.uint16(matches + (genes[row, place] == optimum[place]))
-        values[row] = matches
+    @kernel_method
+    def value(self, genes: Genes, optimum: Genes, values: Floats) -> None:
+        for row in range(len(genes)):
+            matches = np.uint16(0)  # narrow, so that a vector holds many
+            for place in range(len(optimum)):
+                matches = np.uint16(matches + (genes[row, place] == optimum[place]))
+            values[row] = matches

@@ -9,10 +9,10 @@ from statistics import fmean
 from evomind.baselines.board import Pool
 from evomind.baselines.optimal.solve import Criterion
 from evomind.baselines.strategy import Step, Strategy
+from evomind.games.referee import score
 from evomind.games.rules import Game
 from evomind.lab.optimal import OptimalResult, find_optimal
 from evomind.reproduction.figures import Agreement, Context, ExactFigure, Figure, Finding
-from evomind.solvers import score
 
 _SOURCE = "arfst23/Mastermind"
 

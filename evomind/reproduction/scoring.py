@@ -1,8 +1,8 @@
 """The scoring examples of the Mastermind exercise in Coursera's Kotlin course."""
 
+from evomind.games.referee import score
 from evomind.games.rules import Feedback, Game
 from evomind.reproduction.figures import ExactFigure
-from evomind.solvers import score
 
 _GAME = Game(4, 6, symbols="ABCDEF")
 

@@ -6,8 +6,8 @@ from functools import partial
 
 import numpy as np
 
-from evomind.evolution.population import Population, whole_population
-from evomind.evolution.search import Search
+from evomind.engine.driver import Driver
+from evomind.engine.population import Population, whole_population
 from evomind.lab.benchmark import benchmark
 from evomind.lab.kinds.selection.measuring import exact_selection, measure_selection
 from evomind.lab.results.result import Result
@@ -33,10 +33,9 @@ def even_tournaments(population: Population, count: int, size: int) -> Populatio
     return population.take(entrants[population.fitness[entrants].argmin(0), np.arange(count)])
 
 
-def rate_by_fitness(search: Search) -> float:
+def rate_by_fitness(search: Driver) -> float:
     """The best rate on LeadingOnes. The search minimizes, so its fitness is negative."""
-    assert search.population is not None
-    return 1 / (1 - float(search.population.fitness.min()))
+    return 1 / (1 - search.gains)
 
 
 def _selected(context: Context, solver: str, runs: int) -> Result:

@@ -6,8 +6,9 @@ from evomind.advice.review import review_game
 from evomind.baselines.stored import RECORD_BOARDS
 from evomind.games.drawing import draw_secret
 from evomind.games.protocol import Player, Solver
+from evomind.games.referee import score
 from evomind.games.rules import Game
-from evomind.solvers import score, solve
+from evomind.solvers import solve
 from tests.naive import game as naive
 
 KNUTHS_GAME = ["1122=1,0", "1344=0,1", "3526=1,2", "1462=1,1"]

@@ -7,8 +7,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from evomind import Feedback, Game
-from evomind.codebreaker.choice import ChoiceRules, GuessChooser
+from evomind.codebreaker.choice import ChoiceRules, GuessChooser, Position
 from evomind.codebreaker.lookahead import weigh_two_guesses
+from evomind.codebreaker.probes import Prober
 from evomind.codebreaker.splitting import class_costs, weigh_guesses
 from evomind.games.scoring import encode, outcome_of
 from tests.codebreaker.helpers import population_of
@@ -60,7 +61,9 @@ def test_a_probe_that_cannot_win_is_played_when_it_tells_more(lookahead):
     def choose(probes):
         population = population_of(Game(), candidates)
         rules = ChoiceRules(probes=probes, lookahead=lookahead)
-        chooser = GuessChooser(population.genes, rules, population.search)
+        chooser = GuessChooser(
+            population.genes, rules, Position(Game(), 2, population.rng, Prober(Game()))
+        )
         return chooser.choose(), chooser.scorings
 
     assert choose(0)[0] in candidates

@@ -6,12 +6,17 @@ import pytest
 
 import evomind
 from evomind import Feedback, Game, GeneticSolver
-from evomind.codebreaker.fitness import Evidence
-from evomind.evolution.runs import slot_by_slot
+from evomind.algorithms.evolution import interpreted
+from evomind.operators.catalog import BUILT_IN
+from tests.codebreaker.helpers import count_distances
 from tests.naive import game as naive
 
 SMALL = {"population": 20, "budget": 200, "probes": 0}
-OPERATORS = [{slot: name} for slot, named in GeneticSolver.catalog.items() for name in named]
+OPERATORS = [
+    {slot: name}
+    for slot, named in (BUILT_IN | {"evaluate": ["distance", "match-distance"]}).items()
+    for name in named
+]
 DEVICES = [
     {"repair": True},
     {"warm_start": True},
@@ -34,14 +39,9 @@ def test_without_probes_every_guess_is_consistent(board, setting):
     "solver", ["ga:budget=900", "ga:preset=frugal,budget=500", "berghman:generations=3"]
 )
 def test_every_fitness_computation_is_counted(monkeypatch, solver):
-    measured, distances = [], Evidence.distances
 
-    def counting(self, genes, **options):
-        measured.append(len(genes))
-        return distances(self, genes, **options)
-
-    monkeypatch.setattr(Evidence, "distances", counting)
-    with slot_by_slot():
+    measured = count_distances(monkeypatch)
+    with interpreted():
         assert evomind.solve("3x6", solver, secret="654").evaluations == sum(measured) > 0
 
 

@@ -51,12 +51,20 @@ def test_the_cache_is_used_until_a_callee_or_the_bounds_check_changes(package):
     assert "Compiling" in run(package, NUMBA_BOUNDSCHECK="1")
 
 
+def test_a_damaged_cache_file_is_compiled_anew(package):
+    run(package)
+    for file in package.rglob("*.kernel"):
+        file.write_bytes(b"")
+    assert "result 1" in run(package)
+    assert "Compiling" not in run(package)
+
+
 def test_without_a_writable_installation_or_home_only_a_private_folder_is_used(package, tmp_path):
     blocked = package / "__pycache__"
     blocked.touch()  # a file in a folder's place stops even root
     variables = {"HOME": str(blocked), "XDG_CACHE_HOME": str(blocked), "TMPDIR": str(tmp_path)}
     assert "result 1" in run(package, **variables)
     private = tmp_path / f"evomind-{os.getuid()}"
-    assert list(private.rglob("*.nbi"))
+    assert list(private.rglob("*.kernel"))
     private.chmod(0o777)
     assert "Compiling" in run(package, **variables)

@@ -1,15 +1,17 @@
-"""What jit.py and lanes.py lean on inside Numba. A failure here means that Numba has changed."""
+"""What the kernels and structs lean on inside Numba. A failure means that Numba has changed."""
 
 from pathlib import Path
 
 import numba
 import numpy as np
 import pytest
-from numba.core.errors import TypingError
 
 from evomind.core import jit, lanes
 from evomind.core.lanes import LANES, copy_row
+from evomind.core.members import kernel_method, python_method
 from evomind.core.randomness import fill_below
+from evomind.core.structs import Pinned, Struct, struct
+from evomind.engine.yields import EvolveCompiler
 
 pytestmark = pytest.mark.skipif(numba.config.DISABLE_JIT, reason="nothing is compiled")
 
@@ -27,9 +29,10 @@ def test_the_private_nrt_option_still_turns_reference_counting_off():
         uncached(allocate, _nrt=False)()
 
 
-def test_a_kernel_is_cached_in_the_folder_that_was_set_when_it_was_decorated():
+def test_a_kernel_is_cached_in_the_folder_of_its_fingerprint():
+    fill_below(np.zeros(1, np.uint64), 2, np.empty(3, np.int64))
     fingerprint = jit._fingerprint(Path(fill_below.py_func.__code__.co_filename))
-    assert Path(fill_below.stats.cache_path).is_relative_to(jit._cache_root() / fingerprint)
+    assert list((jit._cache_root() / fingerprint).glob("fill_below-*.kernel"))
 
 
 def test_the_fingerprint_sees_every_form_of_import(tmp_path):
@@ -49,22 +52,65 @@ def test_the_work_clock_hears_of_compiling():
     assert jit._compile_watch.seconds > before
 
 
-def test_a_socket_calls_by_address_passes_errors_on_and_refuses_other_types():
-    socket, numbers = jit.Socket(np.empty(0), 0.0), np.ones(1)
-    call = socket.call
+@struct
+class Divider(Struct):
+    interface = True
 
-    def divide(numbers, divisor):
-        if not divisor:
-            raise ValueError("no divisor")
-        numbers[0] /= divisor
+    @kernel_method
+    def divide(self, number: float) -> float:
+        return number
 
-    callee, caller = uncached(divide), uncached(lambda at, numbers, by: call(at, numbers, by))
-    caller(socket.address(callee), numbers, 4.0)
-    assert numbers[0] == 0.25
-    with pytest.raises(ValueError, match="no divisor"):
-        caller(socket.address(callee), numbers, 0.0)
-    with pytest.raises(TypingError):
-        caller(socket.address(callee), np.ones(1, np.float32), 4.0)
+
+@struct
+class ByTable(Divider):
+    table: np.ndarray
+    calls: int
+
+    @kernel_method
+    def divide(self, number: float) -> float:
+        self.calls += 1
+        return number / self.table[1, 2] + self.offset(number)
+
+    @python_method
+    def offset(self, number: float) -> float:
+        return 1 / number
+
+
+@struct
+class Holder(Struct):
+    divider: Divider
+    text: Pinned
+
+
+def test_kernels_share_a_structs_fields_call_its_overrides_and_pass_errors_on():
+    text = Pinned(numba.typeof("four")).pin("four")
+    holder = Holder(divider=ByTable(table=np.arange(8.0).reshape(2, 4)), text=text)
+    caller = uncached(lambda holder, by: holder.divider.divide(by) + len(holder.text))
+    assert caller(holder, 2.0) == 2 / 6 + 1 / 2 + 4
+    with pytest.raises(ZeroDivisionError):
+        caller(holder, 0.0)
+    assert holder.divider.calls == 2
+    holder.divider = Divider()
+    assert (caller(holder, 2.0), len(caller.signatures)) == (6, 1)
+
+
+def test_our_pass_still_turns_yields_into_calls_of_tick():
+    def evolve(self, search):
+        for count in range(5):
+            search.calls += 10
+            yield count
+
+    @struct
+    class Counter(Struct):
+        calls: int
+
+        def tick(self, count):
+            self.calls += 1
+            return count == 2
+
+    counter = Counter()
+    assert uncached(evolve, pipeline_class=EvolveCompiler)(None, counter) is None
+    assert counter.calls == 33
 
 
 def test_the_lane_instructions_match_numpy():

@@ -84,7 +84,10 @@ def test_a_schedule_has_no_exact_values():
         ("ga:select=deap.tools:selRoulette", "favors the worst"),
         (tools.selTournament, "cannot be called"),
         (functools.partial(lambda individuals, count: individuals[1:]), "must return 150"),
-        (evomind.whole_population(lambda codes, _: codes.with_genes(~codes.genes)), "changed a"),
+        (
+            evomind.whole_population(lambda codes, _: codes.with_genes(255 - codes.genes)),
+            "changed a",
+        ),
     ],
 )
 def test_what_cannot_be_measured_is_refused(solver, message):

@@ -11,16 +11,15 @@ from hypothesis import strategies as st
 from scipy import stats
 
 import evomind
+from evomind.algorithms.evolution import Evolution
 from evomind.core.errors import InputError
-from evomind.core.randomness import Purpose, Role, stream_states
-from evomind.evolution.search import Search
-from evomind.games.drawing import draw_secrets
-from evomind.problems.baseball import bulk, traced
-from evomind.problems.baseball.algorithm import blank_members
-from evomind.problems.baseball.problem import fitness_of
+from evomind.core.randomness import Purpose
+from evomind.engine.driver import Driver
+from evomind.problems.baseball import traced
+from evomind.problems.baseball.algorithm import PublishedGA
 from evomind.problems.baseball.settings import BaseballGA, pressure_of
-from evomind.problems.baseball.step import breed, fill_keys
 from evomind.problems.baseball.traced import trace_baseball
+from evomind.problems.optimize import Optimizer
 from tests.naive import baseball as naive
 
 PUBLISHED_TRACE = Path(__file__).parents[3] / "shared" / "data" / "baseball-trace-73461.txt"
@@ -42,10 +41,11 @@ def gas(draw):
     )
 
 
-def in_bulk(ga, runs, seed=0):
-    goals = draw_secrets(ga.game, seed, Purpose.BENCHMARK, np.arange(runs))
-    states = stream_states(seed, Purpose.BENCHMARK, Role.SOLVER, np.arange(runs))
-    return bulk.run_in_bulk(ga, goals, states)
+def runs_of(ga, runs, seed=0):
+    chosen = (
+        evomind.make_solver("baseball-ga").with_settings(**ga.solver_keys).on_problem(ga.problem)
+    )
+    return list(Optimizer(chosen, ga.problem).runs(seed, Purpose.BENCHMARK, np.arange(runs), 0))
 
 
 def digits(text):
@@ -53,17 +53,16 @@ def digits(text):
 
 
 def scored(ga, goal, genes):
-    members, goal = blank_members(len(genes), len(goal)), np.array(digits(goal), np.uint8)
-    members.genes[:] = [digits(gene) for gene in genes]
-    members.fitness[:] = fitness_of(members.genes, goal, count_repeats=ga.scoring == "source")
-    fill_keys(members)
-    return members
+    driver = Driver(ga.problem.space)
+    driver.begin(1, None)
+    driver.fitness = ga.problem.fitness(driver)
+    driver.fitness.optimum = np.array(digits(goal), np.uint8)
+    return driver.evaluate(driver.adopt([digits(gene) for gene in genes]))
 
 
-def bred(ga, old, state):
-    new = blank_members(*old.genes.shape)
-    breed(ga.rules_in(ga.space), old, new, state)
-    return new.genes
+def bred(ga, old, steps=1):
+    breed = PublishedGA.pick(ga.solver_keys).bound(old.search).breed
+    return np.array([new.genes for _ in range(steps) if breed(new := old.take(range(len(old))))])
 
 
 def test_a_repeated_digit_counts_each_time_only_in_the_sources_scoring():
@@ -79,14 +78,13 @@ def test_scores_and_elites_match_the_published_trace():
     generations = [scored(ga, "73461", [gene for gene, _ in line]) for line in lines]
     assert [list(-g.fitness) for g in generations] == [[int(s) for _, s in ln] for ln in lines]
     for old, published in zip(generations, generations[1:], strict=False):  # noqa: RUF007
-        assert (bred(ga, old, np.zeros(1, np.uint64))[:4] == published.genes[:4]).all()
+        assert (bred(ga, old)[0, :4] == published.genes[:4]).all()
 
 
 @given(gas(), st.integers(0, 2**32))
-def test_a_bulk_run_and_a_traced_run_give_the_same_count(ga, seed):
-    trace, outcomes = trace_baseball(ga, seed=seed), in_bulk(ga, 1, seed)
-    assert trace.generations == outcomes.generations[0]
-    assert trace.ending == bulk.ENDINGS[outcomes.endings[0]]
+def test_a_compiled_run_and_a_traced_run_give_the_same_count(ga, seed):
+    trace, (record,) = trace_baseball(ga, seed=seed), runs_of(ga, 1, seed)
+    assert (trace.generations, trace.solved) == (record.generations, record.solved)
 
 
 @given(gas(), st.integers(0, 2**32))
@@ -116,8 +114,7 @@ def test_one_step_breeds_like_the_naive_twin(change):
     """Compares, slot by slot and digit by digit, what many steps from one generation hold."""
     ga, draws = BaseballGA(population=5, mutation=0.3, digits=3, **change), 1500
     goal, genes = "731", ["713", "137", "533", "730", "208"]
-    old, state = scored(ga, goal, genes), np.ones(1, np.uint64)
-    ours = np.array([bred(ga, old, state) for _ in range(draws)])
+    ours = bred(ga, scored(ga, goal, genes), draws)
     rng = naive.random.Random(0)
     toolbox = naive.make_toolbox(ga, digits(goal), rng)
     population = [naive.creator.BaseballGene(digits(gene)) for gene in genes]
@@ -134,13 +131,9 @@ def test_one_step_breeds_like_the_naive_twin(change):
 def test_whole_runs_last_as_long_as_the_naive_twins():
     ga = BaseballGA(digits=3)
     theirs = [naive.run(ga, seed)[0] for seed in range(600)]
-    assert stats.mannwhitneyu(in_bulk(ga, 20_000).generations, theirs).pvalue > 1e-4
-
-
-def test_results_do_not_depend_on_where_the_kernel_pauses(monkeypatch):
-    whole = in_bulk(BaseballGA(digits=3), 8)
-    monkeypatch.setattr(bulk, "_WORK_PER_CALL", 25)
-    assert np.array_equal(in_bulk(BaseballGA(digits=3), 8), whole)
+    assert (
+        stats.mannwhitneyu([run.generations for run in runs_of(ga, 20_000)], theirs).pvalue > 1e-4
+    )
 
 
 def test_runs_without_mutation_end_unsolved():
@@ -174,10 +167,14 @@ def test_a_trace_past_its_limit_is_refused(monkeypatch):
     "problem", ["baseball:digits=12,values=20", "baseball:digits=20,values=99"]
 )
 def test_the_algorithm_keeps_its_rules_with_more_digits_and_values(problem):
-    problem, rng = evomind.make_problem(problem), np.random.default_rng(0)
-    objective = problem.objective(0, Purpose.BENCHMARK, 0)
-    search = Search(problem.space, lambda codes: -objective(codes), rng, np.ones(1, np.uint64))
-    first, *later = itertools.islice(evomind.make_solver("baseball-ga").evolve(search), 300)
+    problem = evomind.make_problem(problem)
+    chosen = evomind.make_solver("baseball-ga").on_problem(problem)
+    search = chosen.driver(problem.space)
+    search.begin(1, None)
+    search.fitness = problem.fitness(search)
+    next(problem.instances(search.fitness, 0, Purpose.BENCHMARK, np.arange(1)))
+    generations = itertools.islice(Evolution(chosen, search).generations(), 300)
+    first, *later = (population.widened() for population in generations)
     assert all(len(set(gene)) == problem.space.length for gene in first)
     assert all(len(set(map(tuple, generation))) == 10 for generation in later)
     bests = [generation.fitness.min() for generation in (first, *later)]

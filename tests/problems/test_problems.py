@@ -5,8 +5,9 @@ from hypothesis import strategies as st
 
 import evomind
 from evomind.core.randomness import Purpose
+from evomind.engine.driver import Driver
 from evomind.solvers import is_problem
-from tests.evolution import mine
+from tests.engine import mine
 
 
 def trap(agreements):
@@ -27,21 +28,25 @@ TWINS = {
 @given(st.sampled_from(list(TWINS)), st.integers(0, 999))
 def test_values_match_their_twins_and_peak_at_the_optimum(text, run):
     problem = evomind.make_problem(text)
-    optimum = problem.optimum(0, Purpose.BENCHMARK, run)
-    genes = np.vstack([optimum, problem.space.random(20, np.array([run], np.uint64))])
-    values = problem.family.value(genes, optimum).tolist()
+    (optimum,), driver = (
+        problem.optima(0, Purpose.BENCHMARK, np.array([run])),
+        Driver(problem.space),
+    )
+    driver.begin(run, None)
+    driver.start_from(optimum[None])
+    population, driver.fitness = driver.initial(21), problem.fitness(driver)
+    driver.fitness.optimum = optimum
+    genes, values = population.genes, (-driver.evaluate(population).fitness).tolist()
     assert values == [TWINS[text](code, list(code == optimum), optimum) for code in genes]
     assert values[0] == max(values) == problem.target
 
 
 def test_each_run_has_its_own_optimum():
     problem = evomind.make_problem("onemax")
-    assert len({bytes(problem.optimum(0, Purpose.BENCHMARK, run)) for run in range(20)}) == 20
+    assert len(set(map(bytes, problem.optima(0, Purpose.BENCHMARK, np.arange(20))))) == 20
 
 
-@pytest.mark.parametrize(
-    "problem", ["Leading_Ones: Length=9", mine.ones, "tests.evolution.mine:ones"]
-)
+@pytest.mark.parametrize("problem", ["Leading_Ones: Length=9", mine.ones, "tests.engine.mine:ones"])
 def test_a_problems_text_rebuilds_it(problem):
     problem = evomind.make_problem(problem)
     copy = evomind.make_problem(problem.text)

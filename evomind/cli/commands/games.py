@@ -65,9 +65,9 @@ def solve(
     """
     game = Game.parse(game_name, symbols, answers=answers, allowed=allowed)
     import evomind.solvers
-    from evomind.evolution.runs import slot_by_slot
+    from evomind.algorithms.evolution import interpreted
 
-    with slot_by_slot():
+    with interpreted():
         record = evomind.solvers.solve(
             game, solver, secret=secret, seed=seed, max_turns=max_turns, trace=trace
         )

@@ -12,7 +12,7 @@ from evomind.core.arrays import Bytes, Flags, Floats, Genes, Words
 from evomind.core.jit import kernel_part, lean_kernel
 from evomind.core.lanes import LANES, copy_row
 from evomind.core.randomness import GOLDEN_GAMMA, random_below
-from evomind.evolution.operators.mutation import mutate_once
+from evomind.operators.mutation import mutate_once
 
 #: Each individual's genes, its cost (infinite for an empty place) and a digest of its classes.
 Individuals = tuple[Genes, Floats, Words]

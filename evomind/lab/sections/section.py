@@ -8,12 +8,12 @@ from typing import Any
 from evomind.core.errors import InputError, quote, unknown, whole_number
 from evomind.core.parsing import naming
 from evomind.core.randomness import check_seed
-from evomind.evolution.problem import Problem
 from evomind.games.protocol import Solver
 from evomind.games.rules import Game
 from evomind.lab.grids import expand_grid
 from evomind.lab.kinds.problem.benchmark import refuse_game_options
 from evomind.lab.running.plans import DEFAULT_TRACE
+from evomind.problems.problem import Problem
 from evomind.solvers import make_problem, make_solvers
 
 MAX_REPLICATIONS = 1000

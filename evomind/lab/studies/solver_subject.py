@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from typing import Any
 
 from evomind.core.settings import Key
-from evomind.evolution.problem import Problem
 from evomind.games.protocol import Solver
 from evomind.lab.studies.space import (
     Choices,
@@ -18,6 +17,7 @@ from evomind.lab.studies.space import (
 )
 from evomind.lab.studies.subject import Subject
 from evomind.lab.task import Task
+from evomind.problems.problem import Problem
 
 # These keys are searched in any solver that has them.
 _SPANS_BY_NAME = {

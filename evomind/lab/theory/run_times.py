@@ -9,14 +9,15 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from evomind.algorithms.one_plus_one import OnePlusOne
 from evomind.core.arrays import Floats
 from evomind.core.errors import InputError, quote
-from evomind.evolution.algorithms.one_plus_one import OnePlusOne
-from evomind.evolution.problem import Problem
-from evomind.evolution.rates import HeavyTailed
-from evomind.evolution.space import Space
+from evomind.engine.rates import HeavyTailed
 from evomind.lab.theory.binomial import binomial, binomial_between
+from evomind.operators.mutation import Sparse
+from evomind.problems.problem import Problem
 from evomind.solvers import make_problem
+from evomind.spaces.space import Space
 
 #: On OneMax, a heavy-tailed rate takes work that grows with the cube of the length.
 MAX_HEAVY_TAILED_ONEMAX = 300
@@ -138,7 +139,7 @@ def _read_rates(name: str, length: int, mutation: object) -> _Rates:
                 f"not {quote(rates)}"
             )
         return _Rates(np.array(rates, np.float64)[:, None], np.ones(1))
-    rate = OnePlusOne(mutation=1 / length if mutation is None else mutation).mutation
+    rate = Sparse(mutation=1 / length if mutation is None else mutation).mutation
     if isinstance(rate, float):
         return _Rates(np.full((length, 1), rate), np.ones(1))
     if not isinstance(rate, HeavyTailed):

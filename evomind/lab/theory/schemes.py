@@ -9,8 +9,8 @@ import numpy as np
 from scipy import special
 
 from evomind.core.arrays import Floats, Integers
-from evomind.evolution.operators.selection import share_of
 from evomind.lab.theory.takeover import TakeoverChain
+from evomind.operators.selection import share_of
 
 # The trapezoid rule is exact to rounding on smooth integrands that vanish at both ends.
 _FITNESS, _STEP = np.linspace(-9, 9, 18_001, retstep=True)

@@ -1,48 +1,67 @@
 """The GA of JunhoYeo/Bulls-and-Cows-GA as an algorithm."""
 
 from collections.abc import Iterator
+from typing import Any
 
 import numpy as np
+from pydantic import Field
 
-from evomind.evolution.algorithm import Heuristic
-from evomind.evolution.population import Population
-from evomind.evolution.search import Search
+from evomind.algorithms.heuristic import Heuristic
+from evomind.core.compiled import compiled
+from evomind.core.members import kernel_method
+from evomind.engine.driver import Driver
+from evomind.engine.population import Population
 from evomind.problems.baseball.settings import PublishedRules
-from evomind.problems.baseball.step import STUCK, Members, breed, draw_first, fill_keys
+from evomind.problems.baseball.step import Members, breed, draw_first, fits_in_a_key
+from evomind.spaces.space import Space
 
 
-class PublishedGA(PublishedRules, Heuristic):
+class PublishedGA(Heuristic, PublishedRules):
     """The published number-baseball GA: elites breed with their own children, and no gene twice."""
 
     name = "baseball-ga"
+    restart: bool = Field(True, description="start afresh, and do not end, if no child can be bred")
 
-    def evolve(self, search: Search) -> Iterator[Population]:
-        return published_generations(self, search)
+    @compiled
+    def evolve(self: Any, search: Driver) -> Iterator[Population]:
+        # The source starts from distinct digits, which could hide a game's secret for good.
+        if self.has_enough_digits and not search.by_distance and not search.seeded:
+            population = search.blank(self.population)
+            self.draw_first(population)
+        else:
+            population = search.initial(self.population)
+        search.evaluate(population)
+        while True:
+            yield population
+            if not self.breed(population):
+                search.finished = not self.restart
+                return
+            search.evaluate(population.rows(self.elites, self.population))
 
-    @property
-    def size(self) -> int:
-        return self.population
+    @kernel_method
+    def draw_first(self, population: Population) -> None:
+        """Independent rows of distinct digits."""
+        draw_first(self, population.genes, population.search.state)
 
+    @kernel_method
+    def breed(self: Any, population: Population) -> bool:
+        """Put the elites first and unscored children after them, if enough can be bred."""
+        old = Members(self.old_genes, self.old_fitness, self.old_keys)
+        new = Members(population.genes, population.fitness, population.origins)
+        return breed(self, old, new, population.search.state)
 
-def published_generations(ga: PublishedRules, search: Search) -> Iterator[Population]:
-    """Yield generations until no new child can be bred."""
-    space, rules = search.space, ga.rules_in(search.space)
-    members = blank_members(ga.population, space.length)
-    # The source starts from distinct digits, which could hide a game's secret for good.
-    if search.game is None and space.length <= space.values:
-        draw_first(rules, members, search.state)
-    else:
-        members.genes[:] = search.initial(ga.population)
-        fill_keys(members)
-    scored = 0
-    while True:
-        members.fitness[scored:] = search.evaluate(members.genes[scored:]).fitness
-        yield Population(members.genes, search, members.fitness)
-        old, members, scored = members, blank_members(ga.population, space.length), ga.elites
-        if breed(rules, old, members, search.state) == STUCK:
-            return
-
-
-def blank_members(size: int, length: int) -> Members:
-    """A generation for the kernels to fill."""
-    return Members(np.empty((size, length), np.uint8), np.empty(size), np.empty(size, np.int64))
+    def workspace(self, space: Space) -> dict[str, Any]:
+        has_enough_digits = space.length <= space.values
+        return {
+            "values": space.values,
+            "distinct": space.distinct,  # a child that repeats a digit is then illegal
+            "packed": fits_in_a_key(space.length, space.values),
+            "elites": self.elites,
+            "drop_duplicates": self.duplicates == "drop",
+            "has_enough_digits": has_enough_digits,
+            # A code that is longer than its alphabet may lack nothing, and would never mutate.
+            "mutate_to_absent": self.mutate_to == "absent" and has_enough_digits,
+            "old_genes": np.empty((self.population, space.length), space.dtype),
+            "old_fitness": np.empty(self.population),
+            "old_keys": np.empty(self.population, np.int64),
+        }

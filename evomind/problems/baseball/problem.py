@@ -1,16 +1,16 @@
 """Number baseball as a problem: the goal answers every question with a score."""
 
-from typing import Self
+from typing import Any, Literal, Self
 
 import numpy as np
-from pydantic import model_validator
+from pydantic import Field, model_validator
 
-from evomind.core.arrays import Bytes, Floats, Genes
-from evomind.core.jit import inline_kernel
+from evomind.core.arrays import Floats, Genes
+from evomind.core.members import kernel_method
 from evomind.core.randomness import occurs_before
 from evomind.core.settings import number
-from evomind.evolution.problem import HiddenOptimum
-from evomind.evolution.space import MAX_VALUES, Space
+from evomind.problems.hidden import HiddenOptimum
+from evomind.spaces.space import MAX_VALUES, Space
 
 BALL = 10
 STRIKE = 2 * BALL
@@ -22,6 +22,9 @@ class NumberBaseball(HiddenOptimum):
     name = "baseball"
     digits: int = number(5, 1, MAX_VALUES, "digits in the goal, all distinct")
     values: int = number(10, 2, MAX_VALUES, "values that a digit can take")
+    scoring: Literal["source", "strike-ball"] = Field(
+        "source", description="source: a repeated digit counts each time; strike-ball: once"
+    )
 
     @property
     def space(self) -> Space:
@@ -35,33 +38,29 @@ class NumberBaseball(HiddenOptimum):
     def best(self) -> float:
         return STRIKE * self.digits
 
-    def value(self, genes: Genes, optimum: Genes) -> Floats:
-        return -fitness_of(genes, optimum, count_repeats=True)
+    def spelled(self) -> dict[str, Any]:
+        return {"digits": self.digits, "values": self.values} | self.changed()
+
+    def workspace(self, space: Space) -> dict[str, Any]:
+        return {"held": np.zeros(self.values, np.uint8), "once": self.scoring == "strike-ball"}
+
+    @kernel_method
+    def value(self: Any, genes: Genes, optimum: Genes, values: Floats) -> None:
+        held, once = self.held, self.once
+        for digit in optimum:
+            held[digit] = 1
+        for row in range(len(genes)):
+            strikes = hits = 0
+            for place in range(len(optimum)):
+                digit = genes[row, place]
+                strikes += int(digit == optimum[place])
+                if not (once and occurs_before(genes, row, place, int(digit))):
+                    hits += int(held[digit])
+            values[row] = STRIKE * strikes + BALL * (hits - strikes)
+        for digit in optimum:
+            held[digit] = 0
 
     @model_validator(mode="after")
     def _enough_values(self) -> Self:
         self.optima  # noqa: B018  (making the space checks it)
         return self
-
-
-def fitness_of(genes: Genes, goal: Genes, *, count_repeats: bool) -> Floats:
-    """Each row's score, negated. Without `count_repeats`, a repeated digit scores only once."""
-    in_goal, fitness = np.zeros(MAX_VALUES, np.uint8), np.empty(len(genes))
-    in_goal[goal] = 1
-    score_rows(genes, 0, goal, in_goal, count_repeats, fitness)
-    return fitness
-
-
-@inline_kernel
-def score_rows(
-    genes: Genes, first: int, goal: Genes, in_goal: Bytes, count_repeats: bool, fitness: Floats
-) -> None:
-    """Fill in `fitness_of` from the row `first` on. `in_goal` is 1 at each digit of the goal."""
-    for row in range(first, len(genes)):
-        strikes = hits = 0
-        for place in range(len(goal)):
-            digit = genes[np.uint64(row), place]
-            strikes += int(digit == goal[place])
-            if count_repeats or not occurs_before(genes, row, place, int(digit)):
-                hits += int(in_goal[digit])
-        fitness[row] = -(STRIKE * strikes + BALL * (hits - strikes))

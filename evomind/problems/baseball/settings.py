@@ -10,10 +10,9 @@ from pydantic import Field, field_validator, model_validator
 from evomind.core.arrays import Integers
 from evomind.core.errors import InputError, quote
 from evomind.core.settings import Settings, format_settings, number
-from evomind.evolution.space import Space
 from evomind.games.rules import Game
-from evomind.problems.baseball.problem import STRIKE
-from evomind.problems.baseball.step import Rules, fits_in_a_key
+from evomind.problems.baseball.problem import STRIKE, NumberBaseball
+from evomind.problems.hidden import BuiltInProblem
 
 BASE = 10
 MIN_ELITES = 2  # a child needs two different parents
@@ -97,24 +96,6 @@ class PublishedRules(Settings):
         """How many genes each generation keeps."""
         return self.population - self.children
 
-    def rules_in(self, space: Space) -> Rules:
-        """These settings as kernels take them."""
-        keys = self.describe()
-        return Rules(
-            values=space.values,
-            distinct=space.distinct,
-            packed=fits_in_a_key(space.length, space.values),
-            elites=self.elites,
-            mutation=self.mutation,
-            parents=keys["parents"].choices.index(self.parents),
-            drop_duplicates=self.duplicates == "drop",
-            crossover=keys["crossover"].choices.index(self.crossover),
-            # A code that is longer than its alphabet may lack nothing, and would never mutate.
-            mutate_to_absent=self.mutate_to == "absent" and space.length <= space.values,
-            ties=keys["ties"].choices.index(self.ties),
-            max_attempts=self.max_attempts,
-        )
-
 
 class BaseballGA(PublishedRules):
     """A small GA that evolves digit strings toward a goal which it may ask about every gene.
@@ -129,7 +110,7 @@ class BaseballGA(PublishedRules):
 
     digits: int = Field(5, ge=1, le=BASE, description="digits in the goal and in a gene")
     scoring: Literal["source", "strike-ball"] = Field(
-        "source", description="source: a repeated digit counts each time; strike-ball: once"
+        "source", description=NumberBaseball.describe()["scoring"].description
     )
     max_generations: int = Field(
         10_000, ge=1, le=MAX_GENERATIONS, description="a run that needs more is unsolved"
@@ -156,9 +137,15 @@ class BaseballGA(PublishedRules):
         return format_settings({"pressure": self.pressure, **self.changed()})
 
     @property
-    def space(self) -> Space:
-        """The genes that may be asked about. They may repeat a digit."""
-        return Space(self.digits, BASE)
+    def problem(self) -> BuiltInProblem:
+        """The problem that it runs on."""
+        return BuiltInProblem(NumberBaseball(digits=self.digits, scoring=self.scoring))
+
+    @property
+    def solver_keys(self) -> dict[str, Any]:
+        """The keys under which the solver `baseball-ga` runs in the same way."""
+        rules = {key: getattr(self, key) for key in PublishedRules.model_fields}
+        return rules | {"restart": False, "budget": self.evaluations(self.max_generations)}
 
     def evaluations(self, generations: Count) -> Count:
         """The genes scored against the goal by the end of a generation. Elites keep their score."""

@@ -1,15 +1,15 @@
-"""One generation of the published GA, shared by the algorithm and by the bulk runs of a sweep.
+"""One generation of the published GA.
 
 A member is a row of digits, and also has a key: one integer with four bits for each digit. Where
 the whole member fits in it, crossover works on keys. Elsewhere a key is only a hash.
 """
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from evomind.core.arrays import Floats, Genes, Integers, Words
-from evomind.core.jit import inline_kernel, lean_kernel
+from evomind.core.jit import kernel_part
 from evomind.core.lanes import copy_row
 from evomind.core.randomness import occurs_before, random_below, random_share
 
@@ -18,29 +18,11 @@ FROM_NEW_LIST, FROM_ELITES, FROM_OLD_LIST = range(3)
 AVOID_REPEATS, UNIFORM, ONE_POINT, NO_CROSSOVER = range(4)
 OLDEST_FIRST, NEWEST_FIRST, RANDOM_FIRST = range(3)
 
-#: What `breed` returns when it cannot fill the list.
-STUCK = -1
-
 _DIGIT_BITS = 4
 _DIGIT_MASK = (1 << _DIGIT_BITS) - 1
 
 Row = np.uint64
-
-
-class Rules(NamedTuple):
-    """`PublishedRules` and their space, as kernels take them."""
-
-    values: int
-    distinct: bool  #: whether a child that repeats a digit is illegal
-    packed: bool  #: whether a member fits in its key
-    elites: int
-    mutation: float
-    parents: int
-    drop_duplicates: bool
-    crossover: int
-    mutate_to_absent: bool
-    ties: int
-    max_attempts: int
+Rules = Any  #: the bound `PublishedGA`
 
 
 def fits_in_a_key(length: int, values: int) -> bool:
@@ -56,28 +38,22 @@ class Members(NamedTuple):
     keys: Integers
 
 
-@lean_kernel
-def draw_first(rules: Rules, members: Members, state: Words) -> None:
+@kernel_part
+def draw_first(rules: Rules, genes: Genes, state: Words) -> None:
     """Fill the genes with independent rows of distinct digits."""
-    genes = members.genes
     for row in range(len(genes)):
         for place in range(genes.shape[1]):
             genes[row, place] = _absent_digit(genes, row, place, rules.values, state)
-    fill_keys(members)
 
 
-@lean_kernel
-def fill_keys(members: Members) -> None:
-    """Work out every member's key from its digits."""
-    for row in range(len(members.genes)):
-        members.keys[row] = _key(members.genes[row])
-
-
-@inline_kernel
-def breed(rules: Rules, old: Members, new: Members, state: Words) -> int:
-    """Fill `new` with the elites of `old` and unscored children. Returns the attempts, or STUCK."""
+@kernel_part
+def breed(rules: Rules, old: Members, new: Members, state: Words) -> bool:
+    """Turn `new` into its elites and unscored children, if it can be filled. `old` is scratch."""
+    size = len(new.genes)
+    for row in range(size):
+        copy_row(old.genes, row, new.genes, row)
+        old.fitness[row], old.keys[row] = new.fitness[row], _key(new.genes[row])
     _keep_elites(rules, old, new, state)
-    size, total = len(new.genes), 0
     for row in range(rules.elites, size):
         pool, choices = new, row
         if rules.parents == FROM_ELITES:
@@ -85,17 +61,16 @@ def breed(rules: Rules, old: Members, new: Members, state: Words) -> int:
         elif rules.parents == FROM_OLD_LIST:
             pool, choices = old, size
         for _ in range(rules.max_attempts):
-            total += 1
             mother, father = random_below(state, choices), random_below(state, choices - 1)
             father += int(father >= mother)
             if _try_child(rules, pool, np.uint64(mother), np.uint64(father), new, row, state):
                 break
         else:
-            return STUCK
-    return total
+            return False
+    return True
 
 
-@inline_kernel
+@kernel_part
 def _try_child(
     rules: Rules, pool: Members, mother: Row, father: Row, new: Members, row: int, state: Words
 ) -> bool:
@@ -121,7 +96,7 @@ def _try_child(
     return not (rules.distinct and _repeats_a_digit(new.genes, row))
 
 
-@inline_kernel
+@kernel_part
 def _keep_elites(rules: Rules, old: Members, new: Members, state: Words) -> None:
     """Copy the members over level by level, best first: there are few levels to go through."""
     size, order, kept, level = len(old.genes), new.keys, 0, -np.inf
@@ -142,7 +117,7 @@ def _keep_elites(rules: Rules, old: Members, new: Members, state: Words) -> None
         new.fitness[row], new.keys[row] = old.fitness[source], old.keys[source]
 
 
-@inline_kernel
+@kernel_part
 def _lowest_above(floor: float, fitness: Floats) -> float:
     lowest = np.inf
     for row in range(len(fitness)):
@@ -151,7 +126,7 @@ def _lowest_above(floor: float, fitness: Floats) -> float:
     return lowest
 
 
-@inline_kernel
+@kernel_part
 def _cross_keys(rules: Rules, mother: int, father: int, length: int, state: Words) -> int:
     if rules.crossover >= ONE_POINT:
         head = (1 << _DIGIT_BITS * _draw_cut(rules, length, state)) - 1
@@ -167,7 +142,7 @@ def _cross_keys(rules: Rules, mother: int, father: int, length: int, state: Word
     return child
 
 
-@lean_kernel
+@kernel_part
 def _cross_rows(rules: Rules, mother: Genes, father: Genes, child: Genes, state: Words) -> None:
     """The same crossover, for members that do not fit in a key."""
     cut = _draw_cut(rules, len(child), state) if rules.crossover >= ONE_POINT else 0
@@ -179,7 +154,7 @@ def _cross_rows(rules: Rules, mother: Genes, father: Genes, child: Genes, state:
         child[place] = mother[place] ^ father[place] ^ digit if repeats else digit
 
 
-@inline_kernel
+@kernel_part
 def _draw_cut(rules: Rules, length: int, state: Words) -> int:
     """How many digits come from the mother."""
     if rules.crossover == NO_CROSSOVER:
@@ -187,7 +162,7 @@ def _draw_cut(rules: Rules, length: int, state: Words) -> int:
     return 1 + random_below(state, max(1, length - 1))
 
 
-@inline_kernel
+@kernel_part
 def _key(digits: Genes) -> int:
     key = 0
     for place in range(len(digits)):
@@ -195,7 +170,7 @@ def _key(digits: Genes) -> int:
     return key
 
 
-@inline_kernel
+@kernel_part
 def _mutate(rules: Rules, genes: Genes, row: int, state: Words) -> None:
     barred, held = genes.shape[1] * int(rules.mutate_to_absent), 0
     for place in range(barred):
@@ -205,7 +180,7 @@ def _mutate(rules: Rules, genes: Genes, row: int, state: Words) -> None:
         genes[row, place] = _absent_digit(genes, row, barred, rules.values, state)
 
 
-@inline_kernel
+@kernel_part
 def _is_taken(rules: Rules, keys: Integers, row: int, key: int) -> bool:
     copies = 0
     for earlier in range(row * int(rules.drop_duplicates)):
@@ -213,7 +188,7 @@ def _is_taken(rules: Rules, keys: Integers, row: int, key: int) -> bool:
     return copies > 0
 
 
-@lean_kernel
+@kernel_part
 def _repeats_a_digit(genes: Genes, row: int) -> bool:
     repeats = 0
     for place in range(genes.shape[1]):
@@ -221,7 +196,7 @@ def _repeats_a_digit(genes: Genes, row: int) -> bool:
     return repeats > 0
 
 
-@lean_kernel
+@kernel_part
 def _has_a_copy(genes: Genes, row: int) -> bool:
     for earlier in range(row):
         differences = 0
@@ -232,7 +207,7 @@ def _has_a_copy(genes: Genes, row: int) -> bool:
     return False
 
 
-@inline_kernel
+@kernel_part
 def _absent_digit(genes: Genes, row: int, before: int, values: int, state: Words) -> int:
     digit = random_below(state, values)
     while occurs_before(genes, row, before, digit):

@@ -7,35 +7,29 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 import numpy as np
-from deap import base
 from numpy.typing import NDArray
 
+from evomind.algorithms.evolution import Configuration, Evolution
 from evomind.core.arrays import Genes, Words
 from evomind.core.errors import InputError, quote
 from evomind.core.randomness import Purpose, Role, stream_states
-from evomind.evolution.population import Individual, Population
-from evomind.evolution.search import Search
+from evomind.engine.population import Individual, Maximized, Population
 from evomind.games.drawing import draw_secret
-from evomind.problems.baseball.algorithm import published_generations
-from evomind.problems.baseball.problem import fitness_of
+from evomind.problems.baseball.algorithm import PublishedGA
 from evomind.problems.baseball.settings import BaseballGA
 
 MAX_TRACED_GENES = 1_000_000
 
-_NO_DRAWS = np.random.default_rng(0)  # the GA draws from its kernels' stream alone
-
 
 def follow_run(ga: BaseballGA, goal: Genes, state: Words) -> Iterator[Population]:
     """Yield generations until one holds the goal, the limit is hit, or no child can be bred."""
-    count_repeats = ga.scoring == "source"
-    search = Search(
-        ga.space,
-        lambda codes: fitness_of(codes.genes, goal, count_repeats=count_repeats),
-        _NO_DRAWS,
-        state.copy(),
-    )
-    for population in itertools.islice(published_generations(ga, search), ga.max_generations):
-        yield population
+    problem, chosen = ga.problem, Configuration(PublishedGA.pick(ga.solver_keys), budget=1)
+    driver = chosen.driver(problem.space)
+    driver.fitness = fitness = problem.fitness(driver)
+    fitness.optimum = goal
+    driver.begin(state[0], rng=None)
+    for population in itertools.islice(Evolution(chosen, driver).generations(), ga.max_generations):
+        yield population.widened()
         if holds_goal(ga, population):
             return
 
@@ -49,12 +43,6 @@ def as_text(digits: Genes) -> NDArray[np.str_]:
     """Each row of digits as one string."""
     characters = np.ascontiguousarray(digits, np.uint32) + ord("0")
     return characters.view(f"U{digits.shape[-1]}")[..., 0]
-
-
-class Score(base.Fitness):  # type: ignore[misc]
-    """A DEAP fitness to maximize."""
-
-    weights = (1.0,)
 
 
 class ScoredGene(NamedTuple):
@@ -132,5 +120,5 @@ def trace_baseball(
 
 def _individual(gene: str, score: int) -> Individual:
     individual = Individual(map(int, gene))
-    individual.fitness = Score((score,))
+    individual.fitness = Maximized((score,))
     return individual

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from evomind.core.errors import InputError
-from evomind.evolution.population import Population
+from evomind.engine.population import Population
 from evomind.lab.columns import Columns
 from evomind.lab.kind import Draws, Progression
 from evomind.lab.kinds.baseball.task import BaseballTask

@@ -2,20 +2,20 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 
 from evomind.core.arrays import Genes, Integers, Words
 from evomind.core.randomness import Purpose, Role, stream_states
-from evomind.evolution.population import Population
-from evomind.evolution.tracing import describe_population
+from evomind.engine.population import Population
 from evomind.games.drawing import draw_secrets
 from evomind.lab.columns import Columns
 from evomind.lab.task import Chunk, Task
-from evomind.problems.baseball.bulk import ENDINGS, run_in_bulk
-from evomind.problems.baseball.settings import BASE, BaseballGA
+from evomind.problems.baseball.settings import BaseballGA
 from evomind.problems.baseball.traced import as_text, follow_run
+from evomind.problems.optimize import Optimizer
+from evomind.solvers import make_solver
 
 # A curve holds every generation up to here, then one in every 2% more, and the last.
 _DENSE_GENERATIONS = 500
@@ -39,12 +39,20 @@ class BaseballTask(Task):
         return self.ga.model_dump(mode="json")
 
     def run(self, seed: int, purpose: Purpose, indices: Integers, trace: int) -> Chunk:
-        goals, states = self._draw(seed, purpose, indices)
-        generations, endings = run_in_bulk(self.ga, goals, states)
+        goals, problem = self._draw(seed, purpose, indices)[0], self.ga.problem
+        chosen = (
+            cast(Any, make_solver("baseball-ga"))
+            .with_settings(**self.ga.solver_keys)
+            .on_problem(problem)
+        )
+        records = list(Optimizer(chosen, problem).runs(seed, purpose, indices, trace=0))
+        generations = np.array([record.generations for record in records])
+        solved = np.array([record.solved for record in records])
+        endings = np.where(generations == self.ga.max_generations, "limit", "stuck")
         results = {
             "goal": as_text(goals).astype(object),
-            "solved": endings == ENDINGS.index("solved"),
-            "ending": np.array(ENDINGS, object)[endings],
+            "solved": solved,
+            "ending": np.where(solved, "solved", endings).astype(object),
             "generations": generations,
             "evaluations": self.ga.evaluations(generations),
         }
@@ -69,7 +77,10 @@ class BaseballTask(Task):
     def _curve(self, run: int, populations: Iterable[Population]) -> Columns:
         kept = _thin(populations)
         generations = np.array(list(kept))
-        shapes = [describe_population(each.genes, each.fitness, BASE) for each in kept.values()]
+        shapes = [
+            (each.fitness.min(), each.fitness.mean(), each.search.space.diversity(each.genes))
+            for each in kept.values()
+        ]
         best, mean, diversity = np.transpose(shapes)
         return {
             "run": np.full(len(kept), run),

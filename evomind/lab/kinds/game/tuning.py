@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from functools import partial
 
+from evomind.algorithms.heuristic import Heuristic
 from evomind.core.errors import InputError
-from evomind.evolution.algorithm import Heuristic
 from evomind.games.protocol import Solver
 from evomind.games.rules import Game
 from evomind.lab.kinds.game.kind import EVALUATIONS, FIRST_HIT, GUESSES

@@ -3,11 +3,11 @@
 from collections.abc import Iterable
 
 from evomind.core.errors import InputError
-from evomind.evolution.problem import Problem
 from evomind.games.protocol import Solver
 from evomind.lab.conduct import as_options
 from evomind.lab.kinds.problem.task import ProblemTask
 from evomind.lab.running.plans import DEFAULT_TRACE, ComparisonPlan
+from evomind.problems.problem import Problem
 
 #: Fewer than in a game, since a run may take a million evaluations.
 DEFAULT_PROBLEM_RUNS = 100

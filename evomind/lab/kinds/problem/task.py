@@ -4,17 +4,17 @@ import functools
 import json
 from collections.abc import Hashable, Mapping
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 
 from evomind.core.arrays import Integers
 from evomind.core.randomness import Purpose
-from evomind.evolution.optimize import RunRecord, optimize
-from evomind.evolution.problem import Problem
 from evomind.games.protocol import Solver
 from evomind.lab.columns import Columns, join_columns
 from evomind.lab.task import Chunk, Task
+from evomind.problems.optimize import Optimizer, RunRecord
+from evomind.problems.problem import Problem
 
 _NUMBERS = ("solved", "evaluations", "generations", "best", "seconds")
 
@@ -62,9 +62,11 @@ class ProblemTask(Task):
         return type(self.solver).__name__, self.problem.identity["function"]
 
     def run(self, seed: int, purpose: Purpose, indices: Integers, trace: int) -> Chunk:
-        rows, curves = [], []
-        for run in indices.tolist():
-            record = optimize(self.solver, self.problem, seed, purpose, run, trace=run < trace)
+        rows, curves, solver = [], [], cast(Any, self.solver)
+        records = Optimizer(solver.on_problem(self.problem), self.problem).runs(
+            seed, purpose, indices, trace
+        )
+        for run, record in zip(indices.tolist(), records, strict=True):
             rows.append(_row(record))
             if record.curves:
                 curves.append(_curves(run, record))
@@ -76,7 +78,7 @@ class ProblemTask(Task):
 
 def _row(record: RunRecord) -> dict[str, Any]:
     """Improvements are kept for every run, since a user's algorithm cannot be played again."""
-    improvements = [[int(evaluation), float(value)] for evaluation, value in record.improvements]
+    improvements = record.improvements
     return {
         **{name: getattr(record, name) for name in _NUMBERS},
         "genes": " ".join(map(str, record.genes)),

@@ -4,12 +4,12 @@ from collections.abc import Sequence
 
 from evomind.core.errors import InputError
 from evomind.core.parsing import parse_choice
-from evomind.evolution.problem import Problem
 from evomind.games.protocol import Solver
 from evomind.lab.kinds.problem.task import ProblemTask
 from evomind.lab.studies.solver_subject import SolverTuning
 from evomind.lab.studies.space import Params
 from evomind.lab.studies.subject import Subject
+from evomind.problems.problem import Problem
 
 Objective = tuple[tuple[str, ...], str]  #: the columns to optimize, and the one beside them
 

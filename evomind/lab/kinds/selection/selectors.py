@@ -7,24 +7,22 @@ from typing import Any
 
 from deap import tools
 
+from evomind.algorithms.deap_simple import DeapSimple
 from evomind.codebreaker.algorithm import Algorithm
+from evomind.codebreaker.breeder import Breeder
 from evomind.codebreaker.deap_algorithm import DeapAlgorithm
 from evomind.core.errors import InputError
 from evomind.core.import_paths import Function, describe_function, flatten
 from evomind.core.settings import declared_defaults
-from evomind.evolution.algorithms.deap_simple import DeapSimple
-from evomind.evolution.breeder import Breeder
-from evomind.evolution.deap.adapter import adapt
-from evomind.evolution.deap.stock import check_stock
-from evomind.evolution.operators.catalog import BUILT_IN
-from evomind.evolution.population import Population
-from evomind.evolution.problem import Problem
-from evomind.evolution.rates import Fixed
-from evomind.evolution.search import Search
+from evomind.engine.driver import Driver
+from evomind.engine.population import Population
 from evomind.games.protocol import Solver
 from evomind.lab.theory import schemes
-from evomind.problems.baseball.algorithm import PublishedGA, blank_members
-from evomind.problems.baseball.step import Members, breed
+from evomind.operators.catalog import BUILT_IN
+from evomind.operators.selection import Tournament
+from evomind.operators.users import UsersOperator
+from evomind.problems.baseball.algorithm import PublishedGA
+from evomind.problems.problem import Problem
 
 #: Its codes are the individuals' numbers, by which a parent is known however it was copied.
 NUMBERED = Problem(sum, length=3, values=256)
@@ -42,7 +40,7 @@ class Selector:
     name: str
     scheme: schemes.Scheme
     keys: tuple[str, ...]  #: those of the solver's keys that it reads
-    start: Callable[[Search], Select]
+    start: Callable[[Driver], Select]
     #: Whether a population that has long stood still may be taken to stay so.
     may_stall: bool = True
 
@@ -55,16 +53,18 @@ class Selector:
 
 def selector_of(solver: Solver) -> Selector:
     """The selection of a solver, at the population that it has on a problem."""
-    algorithm: Any = solver.on_problem(NUMBERED) if isinstance(solver, Algorithm) else None
-    if isinstance(algorithm, Breeder):
-        selector = _of_breeder(algorithm)
+    algorithm: Any = (
+        solver.on_problem(NUMBERED).algorithm if isinstance(solver, Algorithm) else None
+    )
+    if isinstance(solver, Breeder):
+        selector = _of_breeder(solver, algorithm)
     elif isinstance(algorithm, PublishedGA):
         selector = _of_published_ga(algorithm)
     elif isinstance(algorithm, DeapSimple):
         stock = functools.partial(tools.selTournament, tournsize=algorithm.tournament)
         selector = _of_function(stock, algorithm.size, "tournament")
-    elif isinstance(algorithm, DeapAlgorithm) and hasattr(algorithm._toolbox, "select"):
-        selector = _of_function(algorithm._toolbox.select, algorithm.size)
+    elif isinstance(solver, DeapAlgorithm) and hasattr(solver._toolbox, "select"):
+        selector = _of_function(solver._toolbox.select, solver.size)
     else:
         raise InputError(
             f"{solver.label} has no select operator to measure; choose one such as "
@@ -75,20 +75,15 @@ def selector_of(solver: Solver) -> Selector:
     return selector
 
 
-def _of_breeder(algorithm: Breeder) -> Selector:
-    def start(search: Search) -> Select:
-        search.seeds = search.random(1)  # or a user's first population would be asked for
-        return algorithm.slots(search).select
-
-    size = algorithm.population
-    if users := algorithm.users_functions().get("select"):
+def _of_breeder(solver: Breeder, algorithm: Any) -> Selector:
+    size, select, start = algorithm.population, algorithm.select, algorithm.select.bound
+    if users := solver.users_functions().get("select"):
         selector = _of_function(users, size)
-        idle = algorithm.idle()
+        idle = solver.idle_keys(NUMBERED)
         keys = [key for key in PRESSURE_KEYS if key not in idle]
         return Selector(selector.name, selector.scheme, ("select", *keys), start)
-    name = algorithm.select
-    keys = list(algorithm.catalog["select"][name].describe())
-    pressure = getattr(algorithm, keys[0]) if keys else 0
+    name, keys = select.name, list(select.describe())
+    pressure = getattr(select, keys[0]) if keys else 0
     if isinstance(pressure, str):  # a schedule, which runs over the budget
         return Selector(name, schemes.Scheme(size), ("select", "budget", *keys), start)
     scheme = schemes.SCHEMES.get(name, schemes.Scheme)(size, float(pressure))
@@ -96,8 +91,8 @@ def _of_breeder(algorithm: Breeder) -> Selector:
 
 
 def _of_function(operator: Function, size: int, *keys: str) -> Selector:
-    check_stock(operator, NUMBERED.space)
-    select, scheme = adapt("select", operator, Fixed(0)), schemes.Scheme(size)
+    select, scheme = UsersOperator(function=operator, built_in=Tournament()), schemes.Scheme(size)
+    select.check_space(NUMBERED.space)
     function, arguments, keywords = flatten(operator)
     entrants = keywords.get("tournsize")
     if function is tools.selTournament and isinstance(entrants, int) and entrants > 0:
@@ -107,20 +102,22 @@ def _of_function(operator: Function, size: int, *keys: str) -> Selector:
     elif function is tools.selBest and not arguments:
         scheme = schemes.Everyone(size)
     name = describe_function(operator).partition("(")[0]
-    return Selector(name, scheme, keys, lambda _: select)
+    return Selector(name, scheme, keys, select.bound)
 
 
 def _of_published_ga(ga: PublishedGA) -> Selector:
     """It has no slot. Its own step selects alone once children are copies that it keeps."""
     copying = ga.with_settings(crossover="none", mutation=0, duplicates="keep")
-    rules = copying.rules_in(NUMBERED.space)
 
-    def select(population: Population, count: int) -> Population:
-        new = blank_members(count, NUMBERED.space.length)
-        old = Members(population.genes, population.fitness, new.keys.copy())
-        breed(rules, old, new, population.search.state)
-        return Population(new.genes, population.search)
+    def start(search: Driver) -> Select:
+        breed = copying.bound(search).breed
+
+        def select(population: Population, count: int) -> Population:
+            breed(population)
+            return population
+
+        return select
 
     scheme = schemes.Scheme if ga.parents == "old-list" else schemes.Elites
     keys = ("pressure", "parents", "ties")
-    return Selector(ga.name, scheme(ga.size, ga.pressure), keys, lambda _: select, may_stall=False)
+    return Selector(ga.name, scheme(ga.size, ga.pressure), keys, start, may_stall=False)

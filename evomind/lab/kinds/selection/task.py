@@ -10,15 +10,16 @@ import numpy as np
 from evomind.codebreaker.algorithm import Algorithm
 from evomind.core.arrays import Floats, Integers
 from evomind.core.errors import InputError
-from evomind.core.randomness import Purpose, Role, kernel_state, solver_rng, stream_states
+from evomind.core.randomness import Purpose, Role, solver_rng, stream_states
 from evomind.core.seeding import seeded_globals
-from evomind.evolution.optimize import DEFAULT_BUDGET
-from evomind.evolution.population import Population
-from evomind.evolution.search import Search
+from evomind.core.structs import struct
+from evomind.engine.driver import Driver, Fitness
+from evomind.engine.population import Population, unevaluated
 from evomind.games.protocol import Solver
 from evomind.lab.columns import join_columns
-from evomind.lab.kinds.selection.selectors import NUMBERED, Selector, selector_of
+from evomind.lab.kinds.selection.selectors import NUMBERED, Select, Selector, selector_of
 from evomind.lab.task import Chunk, Task
+from evomind.problems.optimize import DEFAULT_BUDGET
 
 #: A takeover is undecided after this many selections in a row that changed nothing,
 STALLED_SELECTIONS = 100
@@ -73,15 +74,22 @@ class SelectionTask(Task):
         assert isinstance(self.solver, Algorithm)
         selector, rows, curves = selector_of(self.solver), [], []
         size, budget = selector.scheme.size, self.solver.budget or DEFAULT_BUDGET
+        driver = Driver(NUMBERED.space, budget, by_distance=True)
+        select = selector.start(driver)
         draws = stream_states(seed, purpose, Role.SECRET, indices).tolist()
         for run, draw in zip(indices.tolist(), draws, strict=True):
             shared, rng = np.random.default_rng(draw), solver_rng(seed, purpose, run)
-            with seeded_globals(rng, needed=not self.solver.built_in):
-                once = _Selections(selector, shared.standard_normal(size), rng, budget)
+            driver.begin(rng.bit_generator.random_raw(), rng)
+            with seeded_globals(
+                rng, needed=not self.solver.is_compiled or bool(self.solver.users_functions())
+            ):
+                once = _Selections(selector, select, shared.standard_normal(size), driver)
+                second_state = rng.bit_generator.random_raw()
                 # In random order, so that an operator gains nothing from where the best stands.
                 distances = shared.permutation(size).astype(np.float64)
                 gain, loss = once.gain_and_loss()
-                copies = _Selections(selector, distances, rng, budget).take_over()
+                driver.begin(second_state, rng)
+                copies = _Selections(selector, select, distances, driver).take_over()
             lost, generations = copies[-1] == 0, len(copies) - 1.0
             rows.append((not lost, gain, loss, generations if copies[-1] == size else np.nan, lost))
             if run < trace:
@@ -93,17 +101,16 @@ class SelectionTask(Task):
         return Chunk(results, join_columns(curves))
 
 
-class _Selections:
+@struct
+class _Selections(Fitness):
     """A population of numbered individuals, whose fitness is minimized."""
 
-    def __init__(
-        self, selector: Selector, fitness: Floats, rng: np.random.Generator, budget: int
-    ) -> None:
+    def __init__(self, selector: Selector, select: Select, fitness: Floats, search: Driver) -> None:
+        super().__init__()
         self._selector, self._fitness = selector, fitness
         self._members = np.arange(len(fitness))
         self._codes = (self._members[:, None] // _PLACE_VALUES).astype(np.uint8)
-        self._search = Search(NUMBERED.space, self._evaluate, rng, kernel_state(rng), budget=budget)
-        self._select = selector.start(self._search)
+        self._search, self._select, search.fitness = search, select, self
 
     def gain_and_loss(self) -> tuple[float, float]:
         """What one selection gains in mean fitness, and the share of individuals that it drops."""
@@ -128,13 +135,13 @@ class _Selections:
     def _step(self) -> None:
         """The search counts as in a real run, for operators that change with its progress."""
         search, size = self._search, len(self._fitness)
-        population = Population(self._codes.take(self._members, 0), search)
+        population = unevaluated(search, self._codes.take(self._members, 0))
         population.fitness = self._fitness[self._members]
         search.generation, search.evaluations = search.generation + 1, search.evaluations + size
         self._members = self._numbers(self._select(population, size))
 
-    def _evaluate(self, population: Population) -> Floats:
-        return self._fitness[self._numbers(population)]
+    def measure(self, population: Population) -> None:
+        population.fitness[:] = self._fitness[self._numbers(population)]
 
     def _numbers(self, population: Population) -> Integers:
         numbers: Integers = population.genes @ _PLACE_VALUES

@@ -1,0 +1,40 @@
+"""Simulated annealing (Kirkpatrick, Gelatt and Vecchi, 1983)."""
+
+from collections.abc import Iterator
+
+from evomind.algorithms.heuristic import Heuristic, individuals
+from evomind.core.compiled import compiled
+from evomind.core.settings import number
+from evomind.engine.driver import Driver
+from evomind.engine.population import Population
+from evomind.engine.rates import Rate
+from evomind.operators.mutation import OneGene
+from evomind.operators.replacement import Crowding
+
+
+class Metropolis(Crowding):
+    """Crowding that cools down."""
+
+    temperature: Rate = number(
+        "2..0.2", 0.001, 1_000_000, "how readily a worse neighbor is accepted", span="0.05:5:log"
+    )
+
+
+class Annealing(Heuristic):
+    """Walkers that accept a worse neighbor by the Metropolis rule."""
+
+    name = "annealing"
+    walkers: int = individuals(32, "independent walkers")
+    step: OneGene = OneGene()
+    accept: Metropolis = Metropolis()
+
+    @compiled
+    def evolve(self, search: Driver) -> Iterator[Population]:
+        population = search.evaluate(search.initial(self.walkers))
+        while True:
+            yield population
+            self.accept(population, search.evaluate(self.step(population.offspring())))
+
+    @property
+    def size(self) -> int:
+        return self.walkers

@@ -1,0 +1,171 @@
+"""An algorithm at work in a driver: compiled if all its parts are, and else interpreted."""
+
+import functools
+import logging
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager, nullcontext, suppress
+from contextvars import ContextVar
+from dataclasses import dataclass, field
+from typing import Any
+
+import numba
+
+from evomind.algorithms.heuristic import Heuristic
+from evomind.core.arrays import Genes
+from evomind.core.blame import Blame
+from evomind.core.compiled import is_compiled
+from evomind.core.errors import InputError
+from evomind.core.import_paths import Function
+from evomind.core.jit import dispatcher_of, work_clock
+from evomind.core.seeding import seeded_globals
+from evomind.engine.driver import Driver, Stagnation
+from evomind.engine.search import Finished, Search
+from evomind.engine.yields import EvolveCompiler
+from evomind.operators.steering import steer
+from evomind.spaces.space import Space
+
+_LONG_SECONDS = 10.0
+_UNSPLIT = 1 << 40
+
+_log = logging.getLogger(__name__)
+_is_compiling = ContextVar("is_compiling", default=not numba.config.DISABLE_JIT)
+_mentioned: set[str] = set()
+
+
+@contextmanager
+def interpreted() -> Iterator[None]:
+    """Do not compile our algorithms, which a single game would not repay. The results are equal."""
+    token = _is_compiling.set(False)
+    try:
+        yield
+    finally:
+        _is_compiling.reset(token)
+
+
+@dataclass(frozen=True)
+class Configuration:
+    """An algorithm with every key settled, and what a user's toolbox adds to it."""
+
+    algorithm: Heuristic
+    budget: int
+    stagnation: Stagnation = Stagnation()  # noqa: RUF009  (immutable)
+    steering: Function | None = None
+    first: Callable[[int], Genes] | None = None  #: makes so many codes to start from
+    #: The value of every flat key.
+    values: Mapping[str, Any] = field(default_factory=dict)
+
+    def driver(self, space: Space, **fields: Any) -> Driver:
+        """A driver for it, which still needs its fitness and its goal."""
+        return Driver(space, self.budget, self.stagnation, **fields)
+
+
+class Evolution:
+    """Runs one search after another."""
+
+    def __init__(
+        self, chosen: Configuration, driver: Driver, longest_silence: int = 1 << 62
+    ) -> None:
+        algorithm = self.algorithm = chosen.algorithm
+        self.driver, self._first = driver, chosen.first
+        if chosen.steering:
+            steer(driver, chosen.steering)
+        fitnesses = {each.users: each.is_plain for each in (driver.fitness, driver.steering)}
+        #: The code that is not ours, in words, and whether each is plain Python.
+        self.users = {name: is_plain for name, is_plain in fitnesses.items() if name}
+        self.users |= dict(algorithm.users_code())
+        self.users |= {"the registered first population": True} if chosen.first else {}
+        if self.users:
+            driver.block_rows = _UNSPLIT  # a function on the whole population must get all of it
+        self._bound = algorithm.bound(driver)
+        self._search: Any = driver
+        if not algorithm.trusted:
+            front = getattr(self._bound, "front", Search)
+            self._search = front(driver=driver, longest_silence=longest_silence)
+            driver.shown = self._search
+        #: Whether code of a user's may draw from generators that we did not hand it.
+        self._draws = getattr(driver.fitness, "draws", True) or len(self.users) > 1
+        self._draws &= bool(self.users)
+        # Plain code is named where it is called. Among compiled code the culprit is unknown.
+        suspects = [name for name, is_plain in self.users.items() if not is_plain]
+        suspects += [] if algorithm.trusted else list(dict(algorithm.users_code()))[:1]
+        self.blame = (
+            Blame(lambda: " or ".join(dict.fromkeys(suspects))) if suspects else nullcontext()
+        )
+        self._seconds = self._started = 0.0
+        if not self.is_compiled:
+            driver.listeners.append(self._mention_slowness)
+
+    @property
+    def is_compiled(self) -> bool:
+        """Whether no part is plain Python."""
+        return not any(self.users.values())
+
+    def seeded(self) -> Any:
+        """The context for whatever calls users' code in one search."""
+        return seeded_globals(self.driver.rng) if self._draws else nullcontext()
+
+    def run(self) -> None:
+        """Evolve until the search is finished, starting afresh whenever a lifetime ends."""
+        driver, search, self._started = self.driver, self._search, work_clock()
+        live = self._compiled if self._runs_compiled() else self._interpret
+        if search is not driver:
+            search.yielded_at, search.idle, search.failure = driver.evaluations, 0, None
+        with self.blame, suppress(Finished):
+            while not driver.finished:
+                before = driver.evaluations
+                self._restart()
+                live()
+                if search is not driver and search.failure:
+                    raise search.failure
+                if driver.evaluations == before and not driver.finished:
+                    raise InputError("evolve() evaluated no code; call search.evaluate(...)")
+        self._seconds += work_clock() - self._started
+
+    def generations(self) -> Iterator[Any]:
+        """One lifetime's populations, which the driver does not get to see."""
+        self._restart()
+        return self._bound.evolve(self._search)  # type: ignore[no-any-return]
+
+    def _restart(self) -> None:
+        self.driver.restart()
+        if self._first and not self.driver.seeded:
+            self.driver.start_from(self._first(self.algorithm.size))
+
+    def _runs_compiled(self) -> bool:
+        if not self.algorithm.trusted:
+            return hasattr(self._bound, "front")
+        return self.is_compiled and _is_compiling.get() and is_compiled(self.algorithm.evolve)
+
+    def _interpret(self) -> None:
+        populations, tick = self._bound.evolve(self._search), self._search.tick
+        if not isinstance(populations, Iterator):
+            raise InputError("evolve() must yield its populations, not return one")
+        for population in populations:
+            if tick(population):
+                break
+
+    @functools.cached_property
+    def _compiled(self) -> Callable[[], None]:
+        arguments = self._bound, self._search
+        if self.algorithm.trusted:
+            evolve = _compiled_evolve(type(self.algorithm).evolve)
+            entry = evolve.compile(tuple(map(numba.typeof, arguments)))
+        else:
+            entry = self._bound.compile(self._search)
+        return functools.partial(entry, *arguments)
+
+    def _mention_slowness(self) -> None:
+        part = next(name for name, is_plain in self.users.items() if is_plain)
+        seconds = self._seconds + (work_clock() - self._started if self._started else 0)
+        if seconds > _LONG_SECONDS and part not in _mentioned:
+            _mentioned.add(part)
+            _log.warning(
+                "This run is interpreted, since %s is plain Python. If Numba can compile all of "
+                "your code, @evomind.compiled makes it many times faster.",
+                part,
+            )
+
+
+@functools.cache
+def _compiled_evolve(evolve: Any) -> Any:
+    return dispatcher_of(evolve, pipeline_class=EvolveCompiler)

@@ -1,0 +1,309 @@
+"""A user's function as a search's fitness: plain or compiled, on one code or on all at once."""
+
+import contextlib
+import functools
+import inspect
+import math
+from collections.abc import Callable, Iterator
+from typing import Any
+
+import numpy as np
+from numba.core import types
+from numba.core.dispatcher import Dispatcher
+from numba.extending import overload
+
+from evomind.core.arrays import Genes, Integers
+from evomind.core.blame import Blame
+from evomind.core.compiled import (
+    bound_arguments,
+    codes_in,
+    is_compiled,
+    users_function,
+    users_method,
+)
+from evomind.core.errors import InputError, quote
+from evomind.core.import_paths import Function, flatten, unwrap
+from evomind.core.members import lean, python_method
+from evomind.core.structs import Pinned, struct
+from evomind.engine.driver import Driver, Fitness
+from evomind.engine.population import (
+    EXACT,
+    Individual,
+    MaximizingIndividual,
+    Population,
+    checked_fitness,
+    checked_value,
+    unevaluated,
+)
+from evomind.spaces.space import Space
+
+_POPULATION_MEMBERS = {"genes", "with_genes", "fitness", "ranked", "best", "offspring"}
+
+
+def is_whole(function: Function) -> bool:
+    """Whether a function takes a population. A compiled one shows that by what it reads."""
+    inner = unwrap(function)
+    if getattr(inner, "whole_population", False):
+        return True
+    codes = codes_in(getattr(inner, "py_func", inner).__code__) if is_compiled(inner) else ()
+    return any(_POPULATION_MEMBERS.intersection(code.co_names) for code in codes)
+
+
+def takes_history(function: Function) -> bool:
+    """Whether a fitness asks for the turns of the game."""
+    try:
+        return "history" in inspect.signature(function).parameters
+    except ValueError:  # some built-in functions have no signature
+        return False
+
+
+@struct
+class PlainFitness(Fitness):
+    """A plain Python function. A change that it makes to a code stays, if the code is legal."""
+
+    is_plain = True
+
+    def __init__(self, function: Function, name: str, sign: float) -> None:
+        super().__init__()
+        self.function, self.users, self.sign = function, name, sign
+        #: No code is evaluated after one that is this good, and that `confirms` accepts.
+        self.target = -math.inf
+        self.confirms: Callable[[Genes, float], bool] = lambda code, value: True
+        self._blame, self._is_whole = Blame(lambda: name), is_whole(function)
+        self._individual = MaximizingIndividual if sign < 0 else Individual
+
+    def measure(self, population: Population) -> None:
+        with self._blame:
+            if self._is_whole:
+                self._measure_all(population)
+            else:
+                self._measure_each(population)
+
+    def verify(self, code: Genes, value: float) -> None:
+        """Python needs no second opinion."""
+
+    def _measure_all(self, population: Population) -> None:
+        given = unevaluated(
+            population.search, population.genes.astype(population.search.wide.dtype)
+        )
+        values = checked_fitness(self.function(given), len(population), self.sign)
+        population.fitness[:] = self.sign * values
+        if np.shape(given.genes) == population.genes.shape:
+            for row in np.flatnonzero((given.genes != population.genes).any(axis=1)).tolist():
+                _keep_change(population, row, list(given.genes[row]))
+
+    def _measure_each(self, population: Population) -> None:
+        function, sign, target, values = self.function, self.sign, self.target, list[float]()
+        codes = population.search.space.subject.listed(population.genes)
+        mapped = self._mapped(population, codes) if population.search.map else None
+        for code, individual in zip(codes, map(self._individual, codes), strict=True):
+            value = mapped.pop() if mapped else function(individual)
+            if type(value) is tuple and len(value) == 1:
+                value = value[0]
+            if type(value) not in (int, float) or not -EXACT <= value <= EXACT:
+                value = checked_value(value, sign)
+            if individual != code:
+                _keep_change(population, len(values), individual)
+            values.append(value := sign * value)
+            if value <= target and self.confirms(population.genes[len(values) - 1], value):
+                break
+        population.fitness[: len(values)] = values
+
+    def _mapped(self, population: Population, codes: list[Any]) -> list[Any]:
+        """The values from a toolbox's own `map`, last first."""
+        individuals = list(map(self._individual, codes))
+        values = list(population.search.map(self.function, individuals))
+        if len(values) != len(codes):
+            raise InputError("it raised StopIteration, or the registered map lost some values")
+        for row, individual in enumerate(individuals):
+            if individual != codes[row]:
+                _keep_change(population, row, individual)
+        return values[::-1]
+
+
+def _keep_change(population: Population, row: int, code: Any) -> None:
+    with contextlib.suppress(InputError):  # it used the code as scratch
+        population.genes[row] = population.space.checked([code])[0]
+
+
+@struct
+class CompiledFitness(Fitness):
+    """A compiled function, with the same rules. `compiled_fitness` gives a subclass for it."""
+
+    before: Pinned
+    after: Pinned
+    sign: float
+    repairs: bool
+    code: Genes  #: what the function gets
+    worst: float  #: of the finite values so far, since a wrapped one is often far off
+    worst_code: Genes
+    guesses: Genes
+    feedbacks: Integers
+
+    def _measure_each(self: Any, population: Population) -> None:
+        search, genes, code, history = (
+            population.search,
+            population.genes,
+            self.code,
+            self.history(population.search),
+        )
+        for row in range(len(genes)):
+            for place in range(len(code)):
+                code[place] = genes[row, place]
+            value = users_function(*(self.before + (code,) + history + self.after))  # noqa: RUF005
+            self._settle(population, row, code, value)
+            search.pulse(len(code))
+
+    def _measure_all(self: Any, population: Population) -> None:
+        given, history = population.widened(), self.history(population.search)
+        values = users_function(*(self.before + (given,) + history + self.after))  # noqa: RUF005
+        if len(values) != len(population):
+            raise ValueError("it must give one fitness value for each individual")
+        for row in range(len(population)):
+            self._settle(population, row, given.genes[row], values[row])
+
+    @lean
+    def _settle(self, population: Population, row: int, code: Genes, result: Any) -> None:
+        value, is_whole_number = _number_in(result)
+        population.fitness[row] = fitness = self.sign * value
+        if not fitness > -math.inf or (is_whole_number and abs(fitness) >= EXACT):
+            self._check(value)
+        genes, changes = population.genes, False
+        if self.worst < fitness < math.inf:
+            self.worst = fitness
+            for place in range(len(code)):
+                self.worst_code[place] = genes[row, place]
+        for place in range(len(code)):
+            changes |= code[place] != genes[row, place]
+        if changes and self.repairs and population.search.space.holds(code):
+            for place in range(len(code)):
+                genes[row, place] = code[place]
+
+    @python_method
+    def _check(self, value: float) -> None:
+        with Blame(lambda: self.users):
+            checked_value(value, self.sign)
+
+    def _no_history(self, search: Driver) -> tuple[()]:
+        return ()
+
+    def _turns(self, search: Driver) -> Any:
+        self._read_history(search)
+        guesses, feedbacks = self.guesses, self.feedbacks
+        return (
+            [(guesses[at], (feedbacks[at, 0], feedbacks[at, 1])) for at in range(len(guesses))],
+        )
+
+    @python_method
+    def _read_history(self, search: Driver) -> None:
+        turns = search.history
+        self.guesses = np.array([guess for guess, _ in turns], np.int64).reshape(-1, len(self.code))
+        self.feedbacks = np.array([told for _, told in turns], np.int64).reshape(-1, 2)
+
+    def verify(self, code: Genes, value: float) -> None:
+        """Refuse a function that Python, whose integers never wrap, works out differently.
+
+        It is asked about this code, and about the worst one since the last time.
+        """
+        self._compare(code, value)
+        if self.worst > value:
+            self._compare(self.worst_code, self.worst)
+        self.worst = -math.inf
+
+    def _compare(self, code: Genes, value: float) -> None:
+        for form, given in self._forms(code):
+            try:
+                expected = self.sign * float(np.ravel(self.plain(given))[0])
+            except Exception:  # it was not written for this form
+                continue
+            if value == expected or abs(value - expected) <= 1e-7 * max(abs(value), 1e-6):
+                return
+            cause = (
+                "+ joins lists but adds arrays, so write np.concatenate or np.add"
+                if form == "list"
+                else "compiled integers wrap at 64 bits, and globals are read only once"
+            )
+            raise InputError(
+                f"{self.users} gives {self.sign * value!r} compiled, but {self.sign * expected!r} "
+                f"in Python, for {quote(code.tolist())}; {cause}"
+            )
+
+    def _forms(self, code: Genes) -> Iterator[tuple[str, Any]]:
+        if self.may_take_lists:
+            given = _JoiningList(code.tolist())
+            with contextlib.suppress(Exception):
+                self.plain(given)
+                if given.joins:
+                    yield "list", code.tolist()
+        for dtype in (object, self.code.dtype):
+            array, unknown = code.astype(dtype), np.full(1, math.nan)
+            whole = Population(None, array[None], unknown, unknown, np.zeros(1, np.int64))
+            yield "array", whole if self.whole else array
+
+
+class _JoiningList(list[Any]):
+    """Notes whether a function works on a list, and adds lists to each other there."""
+
+    def __init__(self, genes: Any, joins: list[bool] | None = None) -> None:
+        super().__init__(genes)
+        self.joins = [] if joins is None else joins
+
+    def __getitem__(self, index: Any) -> Any:
+        item = super().__getitem__(index)
+        return _JoiningList(item, self.joins) if isinstance(index, slice) else item
+
+    def __add__(self, other: Any) -> Any:
+        self.joins.append(True)
+        return _JoiningList(super().__add__(other), self.joins)
+
+
+def compiled_fitness(
+    function: Function, name: str, space: Space, sign: float = 1.0, repairs: bool = True
+) -> CompiledFitness:
+    """The fitness for a user's compiled function, as that and its globals stand now."""
+    whole, history = is_whole(function), takes_history(function) and not repairs
+    template = CompiledFitness._measure_all if whole else CompiledFitness._measure_each
+    method = users_method(template, function, name)
+    with Blame(lambda: name):
+        fields = bound_arguments(function, 1 + history)
+    fitness: CompiledFitness = _subclass(method, history)(
+        **fields,
+        sign=sign,
+        repairs=repairs,
+        code=np.empty(space.length, space.wide),
+        worst=-math.inf,
+        worst_code=np.empty(space.length, space.wide),
+        guesses=np.empty((0, space.length), np.int64),
+        feedbacks=np.empty((0, 2), np.int64),
+    )
+    inner, before, keywords = flatten(function)
+    vars(fitness).update(
+        users=name,
+        whole=whole,
+        draws=method.snapshot.draws,
+        may_take_lists=not whole and not isinstance(inner, Dispatcher),
+        plain=functools.partial(method.snapshot.plain()[0], *before, **keywords),
+    )
+    return fitness
+
+
+@functools.cache
+def _subclass(method: Any, history: bool) -> Callable[..., CompiledFitness]:
+    turns = CompiledFitness._turns if history else CompiledFitness._no_history
+    members = {"measure": method, "history": turns, "digest": f"{method.digest} {history}"}
+    return struct(type("UsersFitness", (CompiledFitness,), members))
+
+
+def _number_in(result: Any) -> tuple[Any, bool]:
+    """For kernels: a number or the one in a tuple, and whether its type is a whole number's."""
+    raise NotImplementedError
+
+
+@overload(_number_in, jit_options={"forceinline": True})
+def _choose_number_in(result):  # type: ignore[no-untyped-def]
+    if isinstance(result, types.BaseTuple) and len(result) == 1:
+        return lambda result: _number_in(result[0])
+    if not isinstance(result, types.Integer | types.Float | types.Boolean):
+        raise InputError(f"it must give one fitness value, a number, and not {result}")
+    is_whole_number = isinstance(result, types.Integer)
+    return lambda result: (result, is_whole_number)

@@ -1,1 +1,0 @@
-"""Evolutionary search on any problem. It knows no game."""

@@ -1,1 +1,0 @@
-"""The built-in operators, each a kernel over a whole population."""

@@ -1,0 +1,1 @@
+"""Operators: each owns its keys, and works on a whole population."""

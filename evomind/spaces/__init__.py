@@ -1,0 +1,1 @@
+"""The codes that a search moves among: sampling, checking and diversity."""

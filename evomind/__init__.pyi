@@ -41,7 +41,7 @@ from .lab.experiment import plan_experiment as plan_experiment
 from .lab.experiment import run_experiment as run_experiment
 from .lab.kinds.baseball.sweep import sweep_pressure as sweep_pressure
 from .lab.kinds.baseball.tuning import tune_baseball as tune_baseball
-from .lab.kinds.fallout.benchmark import fallout_benchmark as fallout_benchmark
+from .lab.kinds.game.terminals import fallout_benchmark as fallout_benchmark
 from .lab.kinds.selection.measuring import exact_selection as exact_selection
 from .lab.kinds.selection.measuring import measure_selection as measure_selection
 from .lab.loading import KeptRun as KeptRun

@@ -19,7 +19,6 @@ KINDS = {
     "game": "evomind.lab.kinds.game.kind:GameKind",
     "problem": "evomind.lab.kinds.problem.kind:ProblemKind",
     "baseball": "evomind.lab.kinds.baseball.kind:BaseballKind",
-    "fallout": "evomind.lab.kinds.fallout.kind:FalloutKind",
     "selection": "evomind.lab.kinds.selection.kind:SelectionKind",
 }
 

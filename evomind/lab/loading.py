@@ -60,7 +60,8 @@ class KeptRun(RunContents, ResultSequence):
     @property
     def fallout_benchmarks(self) -> tuple[Benchmark, ...]:
         """The comparisons of Fallout strategies."""
-        return self._of_kind("fallout")
+        games = self._of_kind("game")
+        return tuple(each for each in games if each[0].series.settings["secrets"] == "terminals")
 
     @property
     def selections(self) -> tuple[Benchmark, ...]:

@@ -4,7 +4,7 @@ from functools import partial
 
 import numpy as np
 
-from evomind.lab.kinds.fallout.benchmark import fallout_benchmark
+from evomind.lab.kinds.game.terminals import fallout_benchmark
 from evomind.lab.task import Columns
 from evomind.reproduction.figures import Context, Figure
 from evomind.reproduction.sampled import Checked, Count, CountFigure, MeanFigure, Rival, Sample

@@ -1,7 +1,7 @@
 import pytest
 
 from evomind.core.errors import InputError
-from evomind.lab.kinds.fallout.benchmark import fallout_benchmark
+from evomind.lab.kinds.game.terminals import fallout_benchmark
 from evomind.reproduction.groups import reproduce
 
 
@@ -52,3 +52,9 @@ def test_the_published_table_is_reproduced():
     rows = reproduce(["fallout"]).rows
     assert len(rows) == 18
     assert [row for row in rows if row.verdict == "differs"] == []
+
+
+def test_any_solver_plays_the_same_terminals(rhymes):
+    options = {"length": 5, "runs": 30, "tries": 1, "entries": 1, "dictionary": rhymes}
+    strategy, solver = fallout_benchmark(["optimal", "entropy"], **options).results
+    assert (solver.strategy, solver.solved) == ("entropy", strategy.solved) == ("entropy", 30)

@@ -14,7 +14,7 @@ from evomind.core.tabular import Table
 from evomind.lab.conduct import conduct
 from evomind.lab.kinds.baseball.sweep import sweep_pressure
 from evomind.lab.kinds.baseball.tuning import tune_baseball
-from evomind.lab.kinds.fallout.benchmark import fallout_benchmark
+from evomind.lab.kinds.game.terminals import fallout_benchmark
 from evomind.lab.loading import load
 from evomind.lab.running.plans import ComparisonPlan
 from evomind.reporting import report as report_module

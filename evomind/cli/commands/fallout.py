@@ -113,7 +113,12 @@ def assist(
 def bench(
     strategies: Annotated[
         list[str] | None,
-        typer.Option("--strategy", metavar="NAME", help=_STRATEGY_HELP, show_default="all four"),
+        typer.Option(
+            "--strategy",
+            metavar="NAME",
+            help=f"{_STRATEGY_HELP} Or any solver.",
+            show_default="all four",
+        ),
     ] = None,
     length: Annotated[int, count_option(help="Letters in a word.")] = 7,
     runs: Annotated[int, count_option(help="How many puzzles to play.")] = 10_000,
@@ -139,7 +144,7 @@ def bench(
     """
     from evomind.cli.views.experiment import print_benchmark
     from evomind.fallout.strategies import STRATEGIES
-    from evomind.lab.kinds.fallout.benchmark import fallout_benchmark
+    from evomind.lab.kinds.game.terminals import fallout_benchmark
 
     with progress_bar("puzzles") as progress:
         benchmark = fallout_benchmark(

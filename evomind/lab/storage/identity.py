@@ -21,6 +21,18 @@ def difference(kept: Any, wanted: Any) -> str | None:
     return None if kept == wanted else next(_differences("it", kept, wanted), None)
 
 
+def bring_up_to_date(identity: Any) -> None:
+    """Rewrite what an earlier release kept. Up to 0.2.0, Fallout was a kind of its own."""
+    for part in identity.get("parts", ()):
+        for task in part["contenders"] if part.get("kind") == "fallout" else ():
+            old, part["kind"] = task["settings"], "game"
+            task["settings"] = {
+                **{"game": "fallout", "secrets": "terminals", "size": old["entries"]},
+                **{"length": old["length"], "list": old["dictionary_sha256"]},
+                **{"max_turns": old["tries"], "solver": {}},
+            }
+
+
 def stamps_in(kept: Any) -> Iterator[Mapping[str, str]]:
     """The stamp of each task in an identity. It is empty for a task of 0.2.0 or before."""
     if _is_task(kept):

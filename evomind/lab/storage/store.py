@@ -18,6 +18,7 @@ from urllib.parse import quote
 
 from evomind.core.errors import InputError
 from evomind.lab.storage.encoding import EncodedColumn, Sheet, decode
+from evomind.lab.storage.identity import bring_up_to_date
 from evomind.lab.task import Columns
 
 FORMAT_VERSION = 1
@@ -101,7 +102,9 @@ class Store:
             "SELECT key, value FROM notes WHERE key >= ? AND key < ?", prefix, f"{prefix}\U0010ffff"
         )
         with self._decoding():
-            return {key.removeprefix(prefix): json.loads(value) for key, value in rows}
+            notes = {key: json.loads(value) for key, value in rows}
+            bring_up_to_date(notes.get("run/identity", {}))
+        return {key.removeprefix(prefix): value for key, value in notes.items()}
 
     def append(self, series: str, start: int, stop: int, columns: Iterable[EncodedColumn]) -> None:
         """Add the runs from `start` up to `stop`, which follow those that the series has."""
@@ -201,7 +204,7 @@ class Store:
         """SQLite does not look inside values. A column has a checksum, and a note must be JSON."""
         try:
             yield
-        except (zlib.error, ValueError, TypeError):
+        except (zlib.error, ValueError, TypeError, KeyError, AttributeError):
             raise self.damaged("unreadable data") from None
 
 

@@ -42,13 +42,24 @@ class GameKind(Kind):
         "worst_secret": "its secret",
         "first_unsolved": "first unsolved",
     }
-    pictures = ("means", "cost", "guesses", "ecdf", "curves")
     files = Files("games.csv", "convergence.csv", ("game",), (_GAMES, _CURVES))
 
     @property
     def measures(self) -> tuple[Measure, ...]:
         guesses = replace(GUESSES, limits=(1, self.settings.get("max_turns") or math.inf))
+        if self.on_terminals:  # whose strategies count no work
+            return (replace(guesses, adjusted=None),)
         return guesses, EVALUATIONS, CHOICE_SCORINGS, FIRST_HIT, SECONDS
+
+    @property
+    def on_terminals(self) -> bool:
+        """Whether each game has words of its own, as in Fallout."""
+        return self.settings.get("secrets") == "terminals"
+
+    @property
+    def pictures(self) -> tuple[str, ...]:  # type: ignore[override]
+        usual = "means", "cost", "guesses", "ecdf", "curves"
+        return ("means", "guesses") if self.on_terminals else usual
 
     @property
     def subject(self) -> str:
@@ -63,6 +74,8 @@ class GameKind(Kind):
         return DISTANCE
 
     def figures(self, common: Mapping[str, Any], blocks: Blocks) -> dict[str, Any]:
+        if self.on_terminals:
+            return {"strategy": common["solver"], "worst_secret": None, "first_unsolved": None}
         games, longest = Counter[int](), -math.inf
         firsts: dict[int | None, str] = {}  # by the guesses that a secret took
         for block in blocks("secret", "solved", "guesses", "seconds"):
@@ -87,6 +100,8 @@ class GameKind(Kind):
 
     @functools.cached_property
     def luck(self) -> Luck:
+        if self.on_terminals:
+            return Luck()
         if (secrets := self.settings["secrets"]) not in _UNIFORM_SECRETS:
             return Luck(why_not="the secrets were chosen, not drawn at random")
         fewest = self._size if secrets == "all" else 0

@@ -100,7 +100,7 @@ class GameTask(Task):
             )
             for run, secret in zip(indices.tolist(), secrets.tolist(), strict=True)
         ]
-        results = _results(records)
+        results = (chunk := as_chunk(indices, records)).results
         if self.game.lies:
             results = {**results, "feedback": np.array(list(map(_feedback, records)), object)}
         if not self.game.is_plain and self.declared.luck.estimate and self.census is None:
@@ -108,7 +108,7 @@ class GameTask(Task):
             results = {**results, **without_luck(self.game, results, told)}  # now or never
         elif self._works_out_luck:
             results = {**results, **self.declared.luck.adjust(results)}
-        return Chunk(results, _traces(indices, records))
+        return Chunk(results, chunk.traces)
 
     @property
     def _works_out_luck(self) -> bool:
@@ -163,6 +163,13 @@ class _TreeTask(GameTask):
         return {}
 
 
+def as_chunk(indices: Integers, records: Sequence[GameRecord]) -> Chunk:
+    """The games of some runs, and the curves of those that were traced."""
+    traced = zip(indices.tolist(), records, strict=True)
+    curves = [_curves(run, record) for run, record in traced if record.trace]
+    return Chunk(_results(records), join_columns(curves))
+
+
 def _results(records: Sequence[GameRecord]) -> Columns:
     secrets = [one_word(record.secret) for record in records]
     moves = [" ".join(one_word(turn.guess) for turn in record.turns) for record in records]
@@ -183,11 +190,6 @@ def _feedback(record: GameRecord) -> str:
 def _mean_first_hit(record: GameRecord) -> float:
     hits = record.first_hits
     return sum(hits) / len(hits) if hits else math.nan
-
-
-def _traces(indices: Integers, records: Sequence[GameRecord]) -> Columns:
-    traced = zip(indices.tolist(), records, strict=True)
-    return join_columns([_curves(run, record) for run, record in traced if record.trace])
 
 
 def _curves(run: int, record: GameRecord) -> Columns:

@@ -1,1 +1,0 @@
-"""Benchmarking the strategies for Fallout's terminals."""

@@ -5,6 +5,8 @@ from collections.abc import Callable, Hashable
 from dataclasses import KW_ONLY, dataclass, field
 from typing import Any, Literal, NamedTuple, TypeVar, cast
 
+from evomind.core.textfile import PathLike
+
 Agreement = Literal["exact", "within-noise", "explained", "inconclusive", "differs"]
 Value = int | float | str
 Result = TypeVar("Result")
@@ -16,6 +18,8 @@ class Context:
 
     seed: int = 0
     jobs: int = 1
+    answers: PathLike | None = None
+    allowed: PathLike | None = None
     _results: dict[Hashable, Any] = field(default_factory=dict, repr=False)
 
     def once(self, work: Callable[..., Result], *arguments: Hashable) -> Result:

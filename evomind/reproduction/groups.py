@@ -5,10 +5,12 @@ from collections.abc import Iterable
 from dataclasses import asdict, dataclass
 from itertools import groupby
 
+from evomind.core.errors import InputError
 from evomind.core.parsing import parse_choice
 from evomind.core.progress import Progress
 from evomind.core.randomness import check_seed
 from evomind.core.tabular import Row, Table, Tabular
+from evomind.core.textfile import PathLike
 from evomind.lab.running.workers import count_jobs
 from evomind.reproduction.figures import Agreement, Context, Figure, Value
 
@@ -21,6 +23,7 @@ GROUPS = {
     "berghman": "evomind.reproduction.berghman:FIGURES",
     "optimal": "evomind.reproduction.optimal:FIGURES",
     "fallout": "evomind.reproduction.fallout:FIGURES",
+    "wordle": "evomind.reproduction.wordle:FIGURES",
     "theory": "evomind.reproduction.theory:FIGURES",
 }
 
@@ -81,6 +84,8 @@ def reproduce(
     *,
     slow: bool = False,
     seed: int = 0,
+    answers: PathLike | None = None,
+    allowed: PathLike | None = None,
     jobs: int | None = 1,
     progress: Progress | None = None,
 ) -> Reproduction:
@@ -90,6 +95,8 @@ def reproduce(
         groups: The names of the groups to recompute. By default, all of them.
         slow: Whether to include the figures that take minutes.
         seed: The seed of the sampled figures.
+        answers: A file of the original Wordle's answers. The group `wordle` needs it.
+        allowed: A file of its allowed words.
         jobs: How many cores to work on, or None for all.
         progress: Called with the figures done and the figures planned.
 
@@ -101,7 +108,12 @@ def reproduce(
         True
     """
     names = _group_names([groups] if isinstance(groups, str) else groups)
-    context = Context(check_seed(seed), count_jobs(jobs))
+    context = Context(check_seed(seed), count_jobs(jobs), answers, allowed)
+    names = names or [name for name in GROUPS if name != "wordle" or answers or allowed]
+    if "wordle" in names:
+        context.once(pkgutil.resolve_name("evomind.reproduction.wordle:original_game"))
+    elif answers or allowed:
+        raise InputError("--answers and --allowed serve the group wordle; name it, or drop them")
     figures = [(group, figure) for group in names for figure in figures_of(group)]
     wanted = [(group, figure) for group, figure in figures if slow or not figure.slow]
     rows: list[ReproducedFigure] = []
@@ -116,4 +128,4 @@ def reproduce(
 def _group_names(typed: Iterable[str]) -> list[str]:
     words = (word for text in typed for word in str(text).replace(",", " ").split())
     names = [parse_choice("group", word, GROUPS) for word in words]
-    return list(dict.fromkeys(names or GROUPS))
+    return list(dict.fromkeys(names))

@@ -8,6 +8,7 @@ import typer
 
 from evomind.cli.options import Jobs, Json, Seed
 from evomind.cli.output import print_json, print_tables, progress_bar
+from evomind.cli.word_options import Allowed, Answers
 
 if TYPE_CHECKING:
     from evomind.reproduction.groups import Reproduction
@@ -21,12 +22,14 @@ def reproduce(
         list[str] | None,
         typer.Argument(
             metavar="[GROUP]...",
-            help="scoring, swaszek, knuth, pressure, berghman, optimal, fallout or theory.",
+            help="scoring, swaszek, knuth, pressure, berghman, optimal, fallout, wordle or theory.",
             show_default="all",
         ),
     ] = None,
     slow: Annotated[bool, typer.Option("--slow", help="Include the slow figures.")] = False,
     seed: Seed = 0,
+    answers: Answers = None,
+    allowed: Allowed = None,
     jobs: Jobs = None,
     as_json: Json = False,
 ) -> None:
@@ -40,7 +43,13 @@ def reproduce(
 
     with progress_bar("figures") as progress:
         result = evomind.reproduction.groups.reproduce(
-            groups or (), slow=slow, seed=seed, jobs=jobs, progress=progress
+            groups or (),
+            slow=slow,
+            seed=seed,
+            answers=answers,
+            allowed=allowed,
+            jobs=jobs,
+            progress=progress,
         )
     if as_json:
         print_json(asdict(result))

@@ -18,7 +18,7 @@ ROOT = Path(__file__).parent.parent
 COMPUTED = (property, functools.cached_property)
 # The members of classes that are not plain records.
 MEMBERS = {
-    "Game": "__init__ parse name size parse_code format_code format_feedback",
+    "Game": "__init__ of_words parse name size parse_code format_code format_feedback",
     "Solver": "label deterministic with_settings resolve describe check start",
     "GeneticSolver": "toolbox generations",
     "Series": "columns blocks traces",

@@ -186,7 +186,7 @@ def test_a_search_that_keeps_no_runs_is_no_false_start(tmp_path):
 
 @pytest.mark.parametrize("show", [plot, export])
 def test_the_command_to_resume_names_its_folder(tmp_path, monkeypatch, show):
-    monkeypatch.setattr(Bowl, "kind", "game")
+    monkeypatch.setattr(Bowl, "kind", "a later one")
     fail_at_once(monkeypatch, plan(), tmp_path)
     with pytest.raises(InputError, match=re.escape(f"with: toys --out {tmp_path}")):
         show(tmp_path)

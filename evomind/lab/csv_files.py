@@ -15,7 +15,7 @@ from evomind.lab.contents import RunContents
 from evomind.lab.storage.series import Series
 
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r", "\n")
-_TOO_LONG = "improvements"  # for a cell
+_LEFT_OUT = ("improvements", "compiled")  # too long for a cell, and the same in every row
 
 
 class Entry(NamedTuple):
@@ -55,7 +55,7 @@ def write_series(entries: Sequence[Entry], folder: Path, *, curves: bool) -> Ite
             # An algorithm may record curves that the others lack, so every block has its say.
             names = dict.fromkeys(files.leading[traced] if files.leading else ())
             names |= dict.fromkeys(key for block in _labeled(own, traced) for key in block)
-            if header := [key for key in names if key != _TOO_LONG]:
+            if header := [key for key in names if key not in _LEFT_OUT]:
                 yield write_csv(folder / name, header, _labeled(own, traced))
 
 

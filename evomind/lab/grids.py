@@ -7,7 +7,7 @@ from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
 from evomind.core.errors import InputError, quote, unknown
-from evomind.core.import_paths import split_arguments
+from evomind.core.import_paths import literal
 from evomind.core.settings import format_settings, parse_settings
 from evomind.games.protocol import Solver
 from evomind.lab.running.plans import MAX_TASKS
@@ -95,16 +95,17 @@ def _variant(solver: Solver, point: Mapping[str, Any]) -> Solver:
 
 
 def _keys(problem: Problem) -> Collection[str]:
-    if keys := list_problems().get(problem.text.partition(":")[0]):
+    if problem.built_in and (keys := list_problems().get(problem.text.partition(":")[0])):
         return keys.describe()
-    return _ARGUMENTS if problem.text.endswith(")") and not problem.unrepeatable else ()
+    return _ARGUMENTS if type(problem) is Problem else ()
 
 
 def _with_keys(problem: Problem, point: Mapping[str, Any]) -> Problem:
     if not point:
         return problem
     name, _, settings = problem.text.partition(":")
-    if name in list_problems():
+    if problem.built_in:
         return make_problem(f"{name}:{format_settings({**parse_settings(settings), **point})}")
-    path, _, arguments = problem.text[:-1].partition("(")
-    return make_problem(f"{path}({format_settings({**split_arguments(arguments, path), **point})})")
+    values = {key: literal(each) if isinstance(each, str) else each for key, each in point.items()}
+    named = problem.name and f"{problem.name}:{format_settings(values)}"
+    return Problem(problem.function, **problem._arguments() | values, name=named)

@@ -10,7 +10,6 @@ from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any, ClassVar, Literal, NamedTuple
 
-from evomind.core.errors import InputError
 from evomind.core.randomness import Purpose
 from evomind.lab.columns import Columns
 
@@ -103,21 +102,6 @@ class Files(NamedTuple):
     leading: tuple[tuple[str, ...], ...] = ()  #: the columns that each file begins with
 
 
-class Draws(NamedTuple):
-    """The random streams of a series: run i follows from these and i."""
-
-    seed: int
-    purpose: Purpose
-
-
-class Progression(NamedTuple):
-    """One run on a fixed fitness function, as IOHprofiler wants it."""
-
-    evaluations: int
-    improvements: list[tuple[int, float]]  #: each evaluation that beat all before it
-    genes: list[int]  #: the best individual
-
-
 class FitnessFunction(NamedTuple):
     """A fitness that stays the same during a run, as IOHprofiler names it."""
 
@@ -198,11 +182,9 @@ class Kind:
         """The fitness function, if it is a fixed one."""
         return None
 
-    def progressions(
-        self, label: str, blocks: Iterator[Columns], draws: Draws
-    ) -> Iterator[Progression]:
-        """How each of the kept runs improved on the `function`."""
-        raise InputError(f"{label} has no fixed fitness function")
+    def improvements(self, blocks: Blocks, seed: int, purpose: Purpose) -> Iterator[Columns]:
+        """Blocks of each run's `evaluations`, best `genes` and `improvements` of the `function`."""
+        return blocks("evaluations", "genes", "improvements")
 
 
 def kind_named(name: str) -> type[Kind]:

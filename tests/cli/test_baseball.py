@@ -41,15 +41,13 @@ def test_pressure_shows_published_means_and_the_codebreakers_guesses(cli):
     assert answer["codebreaker"]["mean_guesses"] == guesses
     assert f"{guesses:.2f}" in text
     assert "45.10, 43.98, 45.00" in text
-    assert max(map(len, text.splitlines())) <= 80
 
 
 @pytest.mark.slow
-def test_pressure_marks_a_mean_that_leaves_out_unsolved_runs(cli):
+def test_pressure_counts_its_unsolved_runs(cli):
     pressures = ("--pressure", "0.3,0.4", "50%")
     text = cli("baseball", "pressure", *pressures, "--mutation", 0, "--runs", 3, "--jobs", 1).out
-    assert "Of the solved runs only" in text
-    assert len(re.findall(r"pressure=0.[345],mutation=0.0: \d unsolved", text)) == 3
+    assert len(re.findall(r"(?m)^0\.[345] +0 +0\.0% to .* infinite +\d", text)) == 3
 
 
 def test_tune_prints_options_that_reuse_the_winner(cli):

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from evomind.core.errors import InputError
-from evomind.lab.kinds.baseball import task as baseball_task
+from evomind.lab.benchmark import benchmark
 from evomind.lab.kinds.baseball.sweep import plan_sweep, sweep_pressure
 from evomind.lab.kinds.baseball.tuning import baseball_subject, tune_baseball
 from evomind.lab.loading import load
@@ -17,7 +17,7 @@ from evomind.problems.baseball.traced import trace_baseball
 def test_a_sweeps_first_run_is_the_traced_run_with_the_same_seed():
     series = sweep_pressure(0.6, runs=2, seed=5, trace=1).results[0].series
     run, curve = trace_baseball(seed=5), series.traces()
-    first = {name: values[0] for name, values in series.columns().items()}
+    first = {name: values[0] for name, values in series.columns().items() if name != "compiled"}
     assert first == {name: getattr(run, name) for name in first}
     assert curve["generation"].tolist() == list(range(1, run.generations + 1))
     assert curve["best"].tolist() == [max(score for _, score in genes) for genes in run.trace]
@@ -27,12 +27,19 @@ def test_a_sweeps_first_run_is_the_traced_run_with_the_same_seed():
     assert curve["diversity"][-1] == pytest.approx(np.mean(differing))
 
 
-def test_long_curves_thin_out_but_keep_their_end(monkeypatch):
-    monkeypatch.setattr(baseball_task, "_DENSE_GENERATIONS", 3)
-    monkeypatch.setattr(baseball_task, "_THINNING", 2)
-    rules = "digits=10,mutation=0,duplicates=keep,max_generations=30"
+def test_long_curves_thin_out_but_keep_their_end():
+    rules = "digits=10,mutation=0,duplicates=keep,max_generations=530"
     curve = sweep_pressure(0.6, rules=rules, runs=1).results[0].series.traces()
-    assert curve["generation"].tolist() == [1, 2, 3, 6, 12, 24, 30]
+    assert curve["generation"].tolist()[498:] == [499, 500, 510, 521, 530]
+
+
+def test_a_sweep_is_the_general_benchmark_with_its_last_generation_counted_whole():
+    (swept,) = sweep_pressure(0.5, runs=50, seed=2)
+    (general,) = benchmark("baseball:digits=5", "baseball-ga:pressure=0.5", runs=50, seed=2)
+    assert swept.mean_generations == general.mean_generations
+    assert set(swept.series.column("evaluations") - general.series.column("evaluations")) <= {
+        *range(10)
+    }
 
 
 def test_unsolved_runs_are_counted_by_their_cause():

@@ -60,7 +60,7 @@ def test_iohprofiler_files_hold_every_improvement_of_every_run(tmp_path):
     scored = [*trace.trace[0], *(gene for genes in trace.trace[1:] for gene in genes[4:])]
     scores = [score for _, score in scored]
     wanted = [(n + 1, s) for n, s in enumerate(scores) if s > max(scores[:n], default=-1)]
-    lines = [tuple(map(int, line.split())) for line in runs[0].splitlines()]
+    lines = [tuple(map(float, line.split())) for line in runs[0].splitlines()]
     assert lines == list(dict.fromkeys([*wanted, (len(scores), 100)]))
     best = {"evals": wanted[-1][0], "y": 100, "x": list(map(int, trace.goal))}
     assert scenario["runs"][0] == {"instance": 1, "evals": trace.evaluations, "best": best}
@@ -71,8 +71,8 @@ def test_iohprofiler_files_are_refused_when_they_would_be_wrong(tmp_path, monkey
     with pytest.raises(InputError, match="one fixed fitness function"):
         export(tmp_path / "games", format="ioh")
     sweep_pressure(0.6, runs=3, trace=0, out=tmp_path / "sweep")
-    rules = BaseballGA.rules_in
-    monkeypatch.setattr(BaseballGA, "rules_in", lambda *both: rules(*both)._replace(mutation=1.0))
+    keys = BaseballGA.solver_keys.fget
+    monkeypatch.setattr(BaseballGA, "solver_keys", property(lambda ga: keys(ga) | {"mutation": 1}))
     with pytest.raises(InputError, match="differently"):
         export(tmp_path / "sweep", format="ioh")
 

@@ -3,6 +3,7 @@
 import html
 import json
 import math
+import random
 import re
 from dataclasses import dataclass, field
 
@@ -291,3 +292,16 @@ def test_timings_are_tested_only_among_runs_that_were_played_together(tmp_path):
     assert timed(compared(*tasks, out=tmp_path)) == ([1, 2], False)
     apart = evomind.compare(compared(tasks[0]), compared(tasks[1]))
     assert timed(apart.records[0]) == ([], False)
+
+
+def test_a_users_problem_grows_in_a_grid_and_says_how_it_ran():
+    problem = evomind.Problem(lambda code: sum(code) + random.gauss(0, 1), 4, name="wobbly")
+    run = evomind.benchmark(problem, "random-search:budget=50", grid={"length": [4, 8]}, runs=2)
+    assert [(each.problem, len(each.best_genes)) for each in run] == [
+        ("wobbly:length=4", 4),
+        ("wobbly:length=8", 8),
+    ]
+    assert (run[0].noisy, run[0].mean_rechecks > 1, run[0].compiled) == (True, True, False)
+    assert "The fitness is noisy" in str(run)
+    for subject in ("onemax:length=8", "3x3"):
+        assert evomind.benchmark(subject, "random-search", runs=2)[0].compiled is True

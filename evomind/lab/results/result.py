@@ -9,6 +9,7 @@ from evomind.core.tabular import Row
 from evomind.lab import statistics
 from evomind.lab.analysis.measures import Contrast
 from evomind.lab.analysis.settings import varying_settings
+from evomind.lab.kind import Measure
 from evomind.lab.statistics import Difference, Interval
 from evomind.lab.storage.series import Series
 
@@ -31,6 +32,7 @@ class Result:
         solver: Its label, with every key that was set.
         runs: How many runs it made.
         solved: Those that reached their goal.
+        compiled: Whether its whole runs were, or None if they do not say.
         measure: The main measure, such as `guesses`, `evaluations` or `best`.
         ci95: The 95% interval of the mean of the main cost.
         difference: From the first contender, in the main measure, over the runs that both solved.
@@ -131,6 +133,8 @@ def _own_figures(series: Series) -> dict[str, Any]:
     figures |= {"runs": series.runs, "solved": solved}
     figures["failures"] = series.runs - solved if kind.solvable else 0
     figures["measure"] = next((measure.name for measure in kind.measures), None)
+    compiled = statistics.summarize(series, Measure("compiled", solved_only=False))
+    figures["compiled"] = compiled.total == compiled.count if compiled.count else None
     for measure in kind.measures:
         name, summary = measure.name, statistics.summarize(series, measure)
         figures[f"mean_{name}"] = summary.mean

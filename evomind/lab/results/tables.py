@@ -52,6 +52,8 @@ def mean_tables(name: str, seed: int, results: Sequence[Result]) -> Iterator[Tab
     else:
         first, rest = [*_means(series, main), *own], []
     notes = [*luck_notes(series), *budget_notes(series), *filter(None, [kind.caveat])]
+    if any(getattr(result, "noisy", False) for result in results):
+        notes.append("The fitness is noisy, so a run's best is the mean of fresh evaluations.")
     yield _table(caption, series, first, notes)
     if rest:
         yield _table(f"{name}: the other means of a {kind.run}", series, rest)
@@ -235,6 +237,7 @@ def _means(
     ]
     means, ends = [each.mean for each in summaries], [x for each in summaries for x in each.ci95]
     spec = share_precision(means + ends) if measure.is_share else precision(means, ends)
+    finer = ",.2f" if spec in (",.0f", ",.1f") else spec  # for figures that have no error
     leader = clear_leader(series, measure) if bold else None
     cells, spreads, references = (
         [],
@@ -247,7 +250,7 @@ def _means(
         exact = one.exact and summary.count
         spreads.append(Cell("exact" if exact else interval(summary.ci95, spec), summary.ci95))
         for header, values in one.declared.references(one.full_label).get(measure.key, {}).items():
-            texts = (number(each, spec if abs(each) < 1e12 else "") for each in values)
+            texts = (number(each, finer if abs(each) < 1e12 else "") for each in values)
             references[header][place] = Cell(", ".join(texts) or MISSING, values)
     return [(measure.words, cells), (INTERVAL, spreads), *references.items()]
 

@@ -17,6 +17,8 @@ if TYPE_CHECKING:
     import pandas as pd
 
 _BLOCK_RUNS = 16_384
+#: Columns that not every task or release has kept. Where one is asked for in vain, it reads as NaN.
+_OPTIONAL = ("compiled", "rechecks", "noisy")
 
 
 @dataclass(frozen=True)
@@ -129,7 +131,7 @@ class Series:
             wanted = names or list(dict.fromkeys([*(n for n in chunk if n not in adjusted), *late]))
             if self.adjustment and (set(adjusted) & set(wanted)) - set(chunk):
                 chunk = {**chunk, **self._adjusted(start, count_rows(chunk), whole)}
-            if missing := [name for name in wanted if name not in (*chunk, *late)]:
+            if missing := [name for name in wanted if name not in (*chunk, *late, *_OPTIONAL)]:
                 raise unknown("column", missing[0], self.head(1).columns())
             yield {name: column_or_nan(chunk, name) for name in wanted}
 

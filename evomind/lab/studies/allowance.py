@@ -4,6 +4,8 @@ import bisect
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
+import numpy as np
+
 from evomind.lab.running.runner import Order, Runner
 from evomind.lab.storage.series import Series
 from evomind.lab.studies.race import Rounds
@@ -31,7 +33,7 @@ class Allowance:
         self.limit, self.spent = limit, 0
         self._runner, self._budget = runner, budget
         self._begun, self._work, self._costliest = runner.done, work, 0
-        self._most = most
+        self._most, self._rechecks = most, 0  # the most evaluations that noise has added to a run
         self._runs: dict[str, int] = {}
 
     def play(self, groups: Sequence[Sequence[Order]], share: float = 1) -> list[int]:
@@ -85,6 +87,7 @@ class Allowance:
             held = min(map(self._held, group))
             behind = [order for order in group if self._held(order) == held]
             bound = sum(self._budget(o.task) or _MARGIN * self._costliest for o in behind)
+            bound += _MARGIN * self._rechecks * len(behind)
             # Without a budget, the runs only double, since each may show a higher cost.
             most = held + 1 if self._budget(group[0].task) is None else group[0].runs
             runs = min(group[0].runs, held + min(most, max(room, 0) // bound if bound else most))
@@ -103,8 +106,12 @@ class Allowance:
         for order in orders if self.limit else ():
             kind, task = order.task.kind, order.task.describe()
             series = Series.read(runner.store, order.name, kind, task, order.runs)
-            costs = series.column("evaluations")[self._held(order) :]
-            self.spent += int(costs.sum())
+            costs, rechecks = (
+                np.nan_to_num(series.column(name)[self._held(order) :])
+                for name in ("evaluations", "rechecks")
+            )
+            self.spent += int(costs.sum() + rechecks.sum())
+            self._rechecks = max(self._rechecks, int(rechecks.max()))
             self._costliest = max(self._costliest, int(costs.max()))
         self._runs |= {order.name: order.runs for order in orders}
         if self.limit and self.spent:

@@ -13,7 +13,6 @@ from evomind.core.parsing import parse_choice
 from evomind.core.textfile import PathLike
 from evomind.lab import statistics
 from evomind.lab.csv_files import Entry, entries_of, write_csv, write_series
-from evomind.lab.kind import Draws
 from evomind.lab.loading import KeptRun
 from evomind.lab.storage.series import Series
 from evomind.reporting.exports.iohprofiler import remove_earlier_exports, write_iohprofiler
@@ -65,9 +64,9 @@ def export(
     source = f"{zlib.crc32(origin):08x}"
     files = [
         path
-        for number, ((_, series, seed, purpose), function) in enumerate(fixed, 1)
+        for number, (entry, function) in enumerate(fixed, 1)
         for path in write_iohprofiler(
-            series, function, Draws(seed, purpose), folder / _folder_name(number, series), source
+            entry, function, folder / _folder_name(number, entry.series), source
         )
     ]
     remove_earlier_exports(folder, files, None if out is None else source)

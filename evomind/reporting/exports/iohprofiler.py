@@ -9,8 +9,9 @@ from pathlib import Path
 from typing import Any
 
 from evomind.core.saving import replacing, save_file
-from evomind.lab.kind import Draws, FitnessFunction, Progression
-from evomind.lab.storage.series import Series
+from evomind.lab.csv_files import Entry
+from evomind.lab.kind import FitnessFunction
+from evomind.lab.kinds.problem.kind import read_genes, read_improvements
 
 MAX_EXPORTED_RUNS = 100_000
 
@@ -21,12 +22,13 @@ _log = logging.getLogger(__name__)
 
 
 def write_iohprofiler(
-    series: Series, function: FitnessFunction, draws: Draws, folder: Path, source: str
+    entry: Entry, function: FitnessFunction, folder: Path, source: str
 ) -> list[Path]:
     """Write one contender's index and data file into a folder of its own.
 
     `source` tells the exports of one kept run from those of others.
     """
+    _, series, seed, purpose = entry
     if series.runs > MAX_EXPORTED_RUNS:
         _log.warning("Exporting the first %s runs of %s.", f"{MAX_EXPORTED_RUNS:,}", series.label)
     kind, (number, name, dimension) = series.declared, function
@@ -35,13 +37,17 @@ def write_iohprofiler(
     maximize, runs = bool(kind.fitness and kind.fitness.maximize), []
     worst = sys.float_info.max * (-1 if maximize else 1)  # JSON has no infinity
     with replacing(folder / data_name) as partial, partial.open("w", encoding="utf-8") as file:
-        for run in kind.progressions(series.label, series.head(MAX_EXPORTED_RUNS).blocks(), draws):
-            # A run that found nothing feasible is as bad as can be, from its start to its end.
-            run = run._replace(improvements=run.improvements or [(1, worst)])
-            file.write(_lines(run))
-            evaluation, best = run.improvements[-1]
-            found = {"evals": evaluation, "y": float(best), "x": run.genes}
-            runs.append({"instance": 1, "evals": run.evaluations, "best": found})
+        for block in kind.improvements(series.head(MAX_EXPORTED_RUNS).blocks, seed, purpose):
+            columns = (block[name].tolist() for name in ("evaluations", "improvements", "genes"))
+            for spent, text, genes in zip(*columns, strict=True):
+                # A run that found nothing feasible is as bad as can be, from start to end.
+                steps = read_improvements(text) or [(1, worst)]
+                evaluation, best = steps[-1]
+                # Readers take a run's length from its last line.
+                lines = (f"{x} {y}\n" for x, y in dict([*steps, (spent, best)]).items())
+                file.write("".join(["evaluations raw_y\n", *lines]))
+                found = {"evals": evaluation, "y": float(best), "x": read_genes(genes)}
+                runs.append({"instance": 1, "evals": spent, "best": found})
     index: dict[str, Any] = {
         "version": _FORMAT_VERSION,
         "suite": _SUITE,
@@ -49,7 +55,7 @@ def write_iohprofiler(
         "function_id": number,
         "function_name": name,
         "maximization": maximize,
-        "algorithm": {"name": series.label, "info": f"{kind.subject}, seed {draws.seed}"},
+        "algorithm": {"name": series.label, "info": f"{kind.subject}, seed {seed}"},
         "attributes": ["evaluations", "raw_y"],
         "scenarios": [{"dimension": dimension, "path": data_name, "runs": runs}],
     }
@@ -72,9 +78,3 @@ def remove_earlier_exports(folder: Path, written: Collection[Path], source: str 
             with suppress(OSError):  # they hold other files
                 data_folder.rmdir()
                 path.parent.rmdir()
-
-
-def _lines(run: Progression) -> str:
-    """A line for each improvement. Readers take a run's length from its last line."""
-    points = dict([*run.improvements, (run.evaluations, run.improvements[-1][1])])
-    return "".join(["evaluations raw_y\n", *(f"{x} {y}\n" for x, y in points.items())])

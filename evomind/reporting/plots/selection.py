@@ -60,9 +60,9 @@ def plot_takeover(results: Results, ax: Axes | None = None) -> Axes:
             entries.append(style.note(f"{one.label} (no curve)"))
             continue
         steps = np.arange(last + 1)
-        means, *band = (each.take(steps, mode="clip") for each in (curve.mean, *curve.band))
+        means, low, high = (each.take(steps, mode="clip") for each in (curve.mean, *curve.band))
         (line,) = ax.plot(steps, means, color=color, linestyle=dashes)
-        ax.fill_between(steps, *band, color=color, alpha=0.2, linewidth=0)
+        ax.fill_between(steps, low, high, color=color, alpha=0.2, linewidth=0)
         entries.append((line, one.label))
         if (exact := SelectionKind(one.settings).scheme.takeover_curve(last)) is not None:
             shown = steps[exact < _FULL][:: math.ceil(last / _MOST_MARKS)]

@@ -5,16 +5,18 @@ from collections import Counter
 from collections.abc import Iterator, Mapping
 from typing import Any, ClassVar
 
+import numpy as np
+
+from evomind.core.errors import InputError
+from evomind.core.randomness import Purpose
 from evomind.lab.columns import Columns
 from evomind.lab.kind import (
     Blocks,
-    Draws,
     Files,
     Fitness,
     FitnessFunction,
     Kind,
     Measure,
-    Progression,
     References,
 )
 from evomind.lab.kinds.problem.kind import PUBLISHED_MEANS as PUBLISHED_MEANS
@@ -77,12 +79,21 @@ class BaseballKind(Kind):
     def function(self) -> FitnessFunction:
         return FitnessFunction(*_FUNCTIONS[self.settings["scoring"]], self.settings["digits"])
 
-    def progressions(
-        self, label: str, blocks: Iterator[Columns], draws: Draws
-    ) -> Iterator[Progression]:
-        from evomind.lab.kinds.baseball.replay import replay  # loads the kernels
+    def improvements(self, blocks: Blocks, seed: int, purpose: Purpose) -> Iterator[Columns]:
+        """A sweep keeps only totals, so its runs are made again, and checked against those."""
+        from evomind.lab.kinds.baseball.task import BaseballTask  # loads the kernels
+        from evomind.problems.baseball.settings import BaseballGA
 
-        return replay(self.settings, label, blocks, draws)
+        task, done = BaseballTask(BaseballGA(**self.settings)), 0
+        for kept in blocks("generations", "evaluations"):
+            runs = np.arange(done, done := done + len(kept["generations"]))
+            again = task.general.run(seed, purpose, runs, trace=0).results
+            if (again["generations"] != kept["generations"]).any():
+                raise InputError(
+                    f"this version of evomind plays {task.label} differently from the one that "
+                    "kept it; run it again into a new folder"
+                )
+            yield {**again, **kept}
 
 
 def variant_of(label: str) -> str:

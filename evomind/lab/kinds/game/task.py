@@ -103,12 +103,18 @@ class GameTask(Task):
         results = (chunk := as_chunk(indices, records)).results
         if self.game.lies:
             results = {**results, "feedback": np.array(list(map(_feedback, records)), object)}
+        results = {**results, "compiled": np.full(len(records), self._is_compiled)}
         if not self.game.is_plain and self.declared.luck.estimate and self.census is None:
             told = [[turn.feedback for turn in record.turns] for record in records]
             results = {**results, **without_luck(self.game, results, told)}  # now or never
         elif self._works_out_luck:
             results = {**results, **self.declared.luck.adjust(results)}
         return Chunk(results, chunk.traces)
+
+    @property
+    def _is_compiled(self) -> bool:
+        is_ours = type(self.solver).__module__.startswith("evomind.")
+        return bool(getattr(self.solver, "is_compiled", is_ours)) and self.game.rule.is_compiled
 
     @property
     def _works_out_luck(self) -> bool:
@@ -141,6 +147,7 @@ class _TreeTask(GameTask):
             "seconds": played.seconds,
             "moves": spell(self.game, played.moves, guesses),
             FIRST_HIT.name: np.full(len(guesses), np.nan),
+            "compiled": np.ones(len(guesses), bool),
         }
         if self._works_out_luck:
             results[ADJUSTED_GUESSES] = self._adjusted_guesses(results)

@@ -4,23 +4,20 @@ import json
 import math
 import re
 import zlib
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any, ClassVar
 
 import numpy as np
 
-from evomind.lab.columns import Columns
 from evomind.lab.kind import (
     SECONDS,
     Blocks,
-    Draws,
     Files,
     Fitness,
     FitnessFunction,
     Kind,
     Measure,
-    Progression,
     References,
 )
 
@@ -72,7 +69,10 @@ class ProblemKind(Kind):
 
     def figures(self, common: Mapping[str, Any], blocks: Blocks) -> dict[str, Any]:
         sign, leaders, feasible = -1 if self.fitness.maximize else 1, [], 0
-        for block in blocks("best", "genes"):
+        rechecks, noisy = 0.0, False
+        for block in blocks("best", "genes", "rechecks", "noisy"):
+            rechecks += float(np.nansum(block["rechecks"]))
+            noisy |= bool((block["noisy"] == 1).any())
             row = np.argmin(sign * block["best"])
             leaders.append((float(block["best"][row]), block["genes"][row]))
             feasible += int(np.isfinite(block["best"]).sum())
@@ -82,11 +82,13 @@ class ProblemKind(Kind):
             "best": best,
             "best_genes": tuple(read_genes(genes)),
             "feasible": feasible,
+            "noisy": noisy,
+            "mean_rechecks": rechecks / common["runs"] if common["runs"] else math.nan,
             "exact_evaluations": self._exact_evaluations(common["solver"]),
         }
 
     def references(self, label: str) -> References:
-        if self.subject.startswith("baseball:digits=5,values=10") and label in _PUBLISHED_GAS:
+        if self.subject == "baseball:digits=5,values=10" and label in _PUBLISHED_GAS:
             return {"generations": {"published": PUBLISHED_MEANS[_PUBLISHED_GAS[label]]}}
         exact = self._exact_evaluations(label)
         return {} if exact is None else {"evaluations": {"exact, with no budget": (exact,)}}
@@ -104,14 +106,6 @@ class ProblemKind(Kind):
         name = "-".join(words)[:80] or "problem"
         number = _FUNCTION_NUMBERS[zlib.crc32(name.encode()) % len(_FUNCTION_NUMBERS)]
         return FitnessFunction(number, name, self.settings["length"])
-
-    def progressions(
-        self, label: str, blocks: Iterator[Columns], draws: Draws
-    ) -> Iterator[Progression]:
-        for block in blocks:
-            columns = (block[name].tolist() for name in ("evaluations", "improvements", "genes"))
-            for evaluations, improvements, genes in zip(*columns, strict=True):
-                yield Progression(evaluations, read_improvements(improvements), read_genes(genes))
 
 
 def read_improvements(text: str) -> list[tuple[int, float]]:

@@ -16,7 +16,16 @@ from evomind.lab.task import Chunk, Task
 from evomind.problems.optimize import Optimizer, RunRecord
 from evomind.problems.problem import Problem
 
-_NUMBERS = ("solved", "evaluations", "generations", "best", "seconds")
+_NUMBERS = (
+    "solved",
+    "evaluations",
+    "generations",
+    "best",
+    "seconds",
+    "rechecks",
+    "noisy",
+    "compiled",
+)
 
 
 @dataclass(frozen=True)

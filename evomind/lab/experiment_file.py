@@ -2,34 +2,20 @@
 
 import re
 import tomllib
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
 from evomind.core.errors import InputError, quote, whole_number
 from evomind.core.parsing import naming
 from evomind.lab.running.plans import MAX_TASKS, ComparisonPlan, Plan
-from evomind.lab.sections.benchmarks import BENCHMARK_KEYS, plan_benchmarks
+from evomind.lab.sections.planners import SECTIONS
 from evomind.lab.sections.section import GAME_KEYS, SHARED_KEYS, Section, as_list, check_keys
-from evomind.lab.sections.selections import SELECTION_KEYS, plan_selections
-from evomind.lab.sections.studies import (
-    BASEBALL_TUNE_KEYS,
-    TUNE_KEYS,
-    plan_baseball_studies,
-    plan_studies,
-)
-from evomind.lab.sections.sweeps import SWEEP_KEYS, plan_sweeps
 
 FILE_VERSION = 1
 MAX_PARTS = 2000
 
-_KEYS = {
-    "benchmark": BENCHMARK_KEYS,
-    "sweep": SWEEP_KEYS,
-    "selection": SELECTION_KEYS,
-    "tune": TUNE_KEYS,
-    "baseball_tune": BASEBALL_TUNE_KEYS,
-}
+_KEYS = {title: keys for title, (_, keys) in SECTIONS.items()}
 
 
 def parse_experiment(text: str, folder: Path) -> list[Plan]:
@@ -38,7 +24,7 @@ def parse_experiment(text: str, folder: Path) -> list[Plan]:
     tasks = 0
     for place, title, values in _sections(_parse_toml(text)):
         with naming(place):
-            for plan in _PLANNERS[title](Section(values, folder)):
+            for plan in SECTIONS[title][0](Section(values, folder)):
                 plans.append(plan)
                 tasks += len(plan.tasks) if isinstance(plan, ComparisonPlan) else 1
                 if len(plans) > MAX_PARTS or tasks > MAX_TASKS:
@@ -103,12 +89,3 @@ def _inherited(top: Mapping[str, Any], title: str, table: Mapping[str, Any]) -> 
     if "secrets" in table or (top.get("runs") == "all" and (title != "benchmark" or only_problems)):
         keys.discard("runs")
     return {key: value for key, value in top.items() if key in keys}
-
-
-_PLANNERS: Mapping[str, Callable[[Section], Iterator[Plan]]] = {
-    "benchmark": plan_benchmarks,
-    "sweep": plan_sweeps,
-    "selection": plan_selections,
-    "tune": plan_studies,
-    "baseball_tune": plan_baseball_studies,
-}

@@ -261,7 +261,7 @@ def _table(
     """A table of means, with what its marks stand for."""
     columns = [column for column in columns if set(column[1]) != {MISSING}]
     cells, run = [cell for _, cells in columns for cell in cells], series[0].declared.run
-    scope = f"solved {run}s" if series[0].declared.solvable else f"{run}s that have one"
+    scope = f"solved {run}s" if series[0].declared.solvable else f"{run}s where it came about"
     marks = {
         f"* Of the {scope} only.": any(cell.endswith("*") for cell in cells),
         f"Expected: the cost of all {run}s, failed ones too, per solved {run}.": any(

@@ -102,4 +102,8 @@ from .solvers import list_solvers as list_solvers
 from .solvers import make_problem as make_problem
 from .solvers import make_solver as make_solver
 from .solvers import solve as solve
+from .spaces.box import Integers as Integers
+from .spaces.box import Reals as Reals
+from .spaces.mixed import Mixed as Mixed
+from .spaces.permutation import Permutation as Permutation
 from .spaces.space import Space as Space

@@ -53,6 +53,9 @@ _PROBLEMS = {
     "onemax": "evomind.problems.onemax:OneMax",
     "leading-ones": "evomind.problems.leading_ones:LeadingOnes",
     "trap": "evomind.problems.trap:Trap",
+    "sphere": "evomind.problems.continuous:Sphere",
+    "rosenbrock": "evomind.problems.continuous:Rosenbrock",
+    "rastrigin": "evomind.problems.continuous:Rastrigin",
     "baseball": "evomind.problems.baseball.problem:NumberBaseball",
 }
 
@@ -222,7 +225,7 @@ def _import_problem(text: str) -> Problem:
     known = list(inspect.signature(Problem).parameters)[1:]
     if stranger := next((key for key in arguments if key not in known), None):
         raise unknown("key", stranger, known)
-    if "length" not in arguments:
+    if not {"length", "space"} & set(arguments):
         raise InputError(f"{path} is no Problem; for a function, write {path}(length=20, values=2)")
     flags = {"true": True, "false": False}
     values: dict[str, Any] = {k: flags.get(v.lower(), literal(v)) for k, v in arguments.items()}

@@ -14,6 +14,7 @@ from evomind.operators.crossover import Crossover, Uniform
 from evomind.operators.mutation import Independent, Mutation
 from evomind.operators.replacement import Elitism
 from evomind.operators.selection import Tournament
+from evomind.operators.usual import usual_variation
 from evomind.spaces.space import Space
 
 
@@ -40,7 +41,7 @@ class Generational(Heuristic):
 
     @classmethod
     def defaults(cls, space: Space) -> dict[str, Any]:
-        return {"mutation": 1 / space.length, "crossover": 0.6, "elitism": 0.02}
+        return usual_variation(space) | {"elitism": 0.02}
 
     def check_space(self, space: Space) -> None:
         super().check_space(space)

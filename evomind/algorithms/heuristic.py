@@ -4,6 +4,7 @@ from abc import abstractmethod
 from collections.abc import Iterator, Mapping
 from typing import Any, ClassVar
 
+from evomind.core.errors import InputError
 from evomind.core.settings import Settings, number
 from evomind.engine.driver import Driver
 from evomind.engine.parts import Part
@@ -49,6 +50,9 @@ class Heuristic(Part):
         return {}
 
     def check_space(self, space: Space) -> None:
+        if not self.suits(space):
+            other = "de" if "real" in space.traits else "ga"
+            raise InputError(f"{self.name} does not fit the genes of {space}; use {other}")
         space.check_population(self.size)
         super().check_space(space)
 

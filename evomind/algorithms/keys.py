@@ -17,6 +17,7 @@ from evomind.operators.base import Operator
 from evomind.operators.catalog import BUILT_IN
 from evomind.operators.stand_ins import decorates_built_in
 from evomind.operators.users import UsersOperator, takes_populations
+from evomind.spaces.space import Space
 
 Values = Mapping[str, Any]
 
@@ -154,6 +155,15 @@ def idle_keys(algorithm: Heuristic) -> Iterator[tuple[str, str]]:
         for key in _keys_in(named):
             unread[key] = unread[f"{slot}.{key}"] = f"with {slot}={shown}"
     yield from ((key, reason) for key, reason in unread.items() if key not in read_keys)
+
+
+def foreign_keys(kind: type[Heuristic], space: Space) -> set[str]:
+    """The flat keys that only operators for other spaces have."""
+    own = set(kind.model_fields)
+    for slot, named in slots_of(kind).items():
+        keys = _keys_in({name: each for name, each in named.items() if each.suits(space)})
+        own |= {*keys, *(f"{slot}.{key}" for key in keys)}
+    return flat_keys(kind).keys() - own
 
 
 def _chosen(kind: type[Heuristic], slot: str, values: Values) -> type[Operator]:

@@ -12,6 +12,7 @@ from evomind.operators.crossover import Crossover, Uniform
 from evomind.operators.mutation import Independent, Mutation
 from evomind.operators.replacement import Plus
 from evomind.operators.selection import Tournament
+from evomind.operators.usual import usual_variation
 from evomind.spaces.space import Space
 
 
@@ -36,7 +37,7 @@ class MuPlusLambda(Heuristic):
 
     @classmethod
     def defaults(cls, space: Space) -> dict[str, Any]:
-        return {"mutation": 1 / space.length, "crossover": 0.6, "tournament": 1}
+        return usual_variation(space) | {"tournament": 1}
 
     @property
     def size(self) -> int:

@@ -16,7 +16,7 @@ from evomind.operators.selection import share_of
 class Umda(Heuristic):
     """Draws each gene of a new generation from that gene's frequencies among the best codes."""
 
-    name = "umda"
+    name, fits = "umda", ("symbols",)
     population: int = individuals(100, "individuals", least=2, span="10:1000:log")
     truncation: Rate = number(0.5, 0.00001, 1, "share that sets the frequencies", span="0.05:0.9")
     margin: float = number(

@@ -150,11 +150,14 @@ class Algorithm(Solver):
 
     def resolve(self, game: Game | str) -> dict[str, Any]:
         setup = self.on_game(game := as_game(game))
-        return self._shown(setup.chosen.values) | {"opener": game.format_code(setup.opener)}
+        values = self._shown(setup.chosen.values) | {"opener": game.format_code(setup.opener)}
+        foreign = flat.foreign_keys(self._held, space_of(game))
+        return {key: values[key] for key in values if key not in foreign}
 
     def resolve_problem(self, problem: Problem) -> dict[str, Any]:
         values = self._shown(self.on_problem(problem).values)
-        return {key: values[key] for key in values if key not in self._game_keys()}
+        foreign = {*self._game_keys(), *flat.foreign_keys(self._held, problem.space)}
+        return {key: values[key] for key in values if key not in foreign}
 
     def idle_keys(self, arena: Game | Problem) -> Mapping[str, str]:
         chosen = self._on(arena)

@@ -1,7 +1,7 @@
 """Parts: the validated settings of an algorithm or an operator, with methods that kernels run."""
 
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, ClassVar
 
 from pydantic import ConfigDict
 
@@ -23,6 +23,14 @@ class Part(Settings):
     # A default such as "2..0.2" is a Rate too.
     model_config = ConfigDict(validate_default=True, ignored_types=(KernelMethod,))
 
+    #: The `traits` of which a space must have one. Without any, it works in every space.
+    fits: ClassVar[tuple[str, ...]] = ()
+
+    @classmethod
+    def suits(cls, space: Space) -> bool:
+        """Whether it can work on the genes of a space."""
+        return not cls.fits or not space.traits.isdisjoint(cls.fits)
+
     def bound(self, search: Driver) -> Any:
         """This part as it runs in one search."""
         fields = {}
@@ -34,7 +42,8 @@ class Part(Settings):
                 value = value.bound(search.space.length)
             elif key.choices:
                 value = key.choices.index(value)
-            fields[name] = -1 if value is None else value
+            if not isinstance(value, str):  # kernels read no text
+                fields[name] = -1 if value is None else value
         return bind(self, fields | self.workspace(search.space.subject))
 
     def workspace(self, space: Space) -> dict[str, Any]:

@@ -96,7 +96,7 @@ class PlainFitness(Fitness):
         function, sign, target, values = self.function, self.sign, self.target, list[float]()
         codes = population.search.space.subject.listed(population.genes)
         mapped = self._mapped(population, codes) if population.search.map else None
-        for code, individual in zip(codes, map(self._individual, codes), strict=True):
+        for code, individual in zip(codes, self._copies(codes), strict=True):
             value = mapped.pop() if mapped else function(individual)
             if type(value) is tuple and len(value) == 1:
                 value = value[0]
@@ -109,9 +109,12 @@ class PlainFitness(Fitness):
                 break
         population.fitness[: len(values)] = values
 
+    def _copies(self, codes: list[Any]) -> Iterator[Any]:
+        return map(dict if type(codes[0]) is dict else self._individual, codes)
+
     def _mapped(self, population: Population, codes: list[Any]) -> list[Any]:
         """The values from a toolbox's own `map`, last first."""
-        individuals = list(map(self._individual, codes))
+        individuals = list(self._copies(codes))
         values = list(population.search.map(self.function, individuals))
         if len(values) != len(codes):
             raise InputError("it raised StopIteration, or the registered map lost some values")
@@ -216,7 +219,8 @@ class CompiledFitness(Fitness):
                 expected = self.sign * float(np.ravel(self.plain(given))[0])
             except Exception:  # it was not written for this form
                 continue
-            if value == expected or abs(value - expected) <= 1e-7 * max(abs(value), 1e-6):
+            floor = 1e-2 if code.dtype.kind == "f" else 1e-6  # terms may cancel near an optimum
+            if value == expected or abs(value - expected) <= 1e-7 * max(abs(value), floor):
                 return
             cause = (
                 "+ joins lists but adds arrays, so write np.concatenate or np.add"

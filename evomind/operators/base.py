@@ -3,10 +3,13 @@
 from collections.abc import Iterator
 from typing import Any, ClassVar
 
+from evomind.core.errors import InputError
 from evomind.core.jit import kernel_part
 from evomind.core.members import kernel_method, lean
 from evomind.engine.parts import Part
 from evomind.engine.population import Population
+from evomind.operators.usual import usual_variation
+from evomind.spaces.space import Space
 
 
 class Operator(Part):
@@ -40,6 +43,14 @@ class Variation(Operator):
     """`vary(codes)` changes codes in place, and gives them back. They stay legal."""
 
     interface: ClassVar[bool] = True
+    fits: ClassVar[tuple[str, ...]] = ("symbols",)
+
+    def check_space(self, space: Space) -> None:
+        if not self.suits(space):
+            raise InputError(
+                f"{self.slot}={self.name} does not fit the genes of {space}; "
+                f"use {self.slot}={usual_variation(space)[self.slot]}"
+            )
 
     def __call__(self, codes: Population) -> Population:
         search = codes.search

@@ -1,6 +1,6 @@
 """The operators that each slot's key can name. A new one needs a line here, and nothing else."""
 
-from evomind.operators import crossover, mutation, replacement, selection
+from evomind.operators import crossover, mutation, numeric, replacement, selection
 from evomind.operators.base import Operator
 
 _OPERATORS = (
@@ -14,8 +14,12 @@ _OPERATORS = (
     crossover.OnePoint,
     crossover.TwoPoint,
     crossover.OneOrTwoPoint,
+    numeric.SimulatedBinary,
+    numeric.Blend,
     mutation.Independent,
     mutation.Single,
+    numeric.Polynomial,
+    numeric.Gaussian,
     replacement.Elitism,
     replacement.Crowding,
 )

@@ -38,7 +38,7 @@ class RunRecord:
     evaluations: int  #: up to and including the one that reached the target
     generations: int  #: the first population is generation 1
     best: float  #: infinite if no code was feasible; under noise, a mean of fresh evaluations
-    genes: tuple[int, ...]  #: the first code that had the best value, if any was feasible
+    genes: Any  #: the first code that had the best value, if any was feasible
     seconds: float = field(compare=False)
     #: `(evaluations, value)` for each code that beat all before it.
     improvements: Sequence[tuple[int, float]] = field(repr=False)
@@ -139,7 +139,7 @@ class Optimizer:
             evaluations=driver.evaluations,
             generations=driver.generation,
             best=sign * best,
-            genes=tuple(goal.best[0].tolist()) if best < math.inf else (),
+            genes=self._problem.space.reported(goal.best[0]) if best < math.inf else (),
             seconds=work_clock() - started,
             improvements=[(int(count), sign * value) for count, value in finds if value < math.inf],
             curves=_curves(driver.points, best, sign) if trace else {},

@@ -19,10 +19,11 @@ from evomind.engine.driver import Driver, Fitness
 from evomind.engine.population import checked_value
 from evomind.engine.users_fitness import PlainFitness, compiled_fitness
 from evomind.spaces.space import Space
+from evomind.spaces.spelling import as_space
 
 
 class Problem:
-    """A function to minimize or maximize over codes of whole numbers.
+    """A function to minimize or maximize over the codes of a space.
 
     Args:
         function: Takes one individual, a list of genes, and gives a number or DEAP's tuple of
@@ -32,6 +33,7 @@ class Problem:
         length: The genes in a code, up to 10,000.
         values: A gene is a whole number from 0 to `values - 1`. Up to 256.
         distinct: Whether a code may hold each value only once.
+        space: In place of those three, an `Integers`, `Reals`, `Permutation` or `Mixed`.
         maximize: Whether higher values are better.
         target: A run is solved, and stops, at a value that is at least this good. Without a
             target, every run spends its budget, and runs are compared by their best value.
@@ -49,10 +51,11 @@ class Problem:
     def __init__(
         self,
         function: Function,
-        length: int,
+        length: int | None = None,
         values: int = 2,
         *,
         distinct: bool = False,
+        space: Space | str | None = None,
         maximize: bool = False,
         target: float | None = None,
         name: str | None = None,
@@ -64,7 +67,14 @@ class Problem:
         is_number = isinstance(target, numbers.Real) and not isinstance(target, bool)
         if target is not None and not (is_number and abs(target) < math.inf):
             raise InputError(f"target must be a finite number or None, not {quote(target)}")
-        self.function, self.space = function, Space(length, values, distinct)
+        if space is not None and (length, values, distinct) != (None, 2, False):
+            raise InputError("a space has its own length and values; give only the space")
+        if space is None and length is None:
+            raise InputError("a problem needs a length, or a space such as Reals(0, 1, length=30)")
+        if isinstance(length, Space):
+            raise InputError(f"give the space by its name, as space={length}")
+        self.function = function
+        self.space = as_space(space or "") if length is None else Space(length, values, distinct)
         self.maximize, self.name = bool(maximize), name
         with naming("target"):
             self.target = None if target is None else checked_value(target)
@@ -78,6 +88,8 @@ class Problem:
         usual = getattr(function, "__name__", type(function).__name__).strip("<>")
         given = self._arguments().items()
         keys = {key: value for key, value in given if value is not None and value is not False}
+        if "space" in keys:
+            keys["space"] = str(self.space)
         if self.target is not None and self.target.is_integer():
             keys["target"] = int(self.target)
         return self.name or self.path or f"{usual}:{format_settings(keys)}"
@@ -126,4 +138,5 @@ class Problem:
         return f"<Problem {self.label}>"
 
     def _arguments(self) -> dict[str, Any]:
-        return {**vars(self.space), "maximize": self.maximize, "target": self.target}
+        space = vars(self.space) if type(self.space) is Space else {"space": repr(self.space)}
+        return {**space, "maximize": self.maximize, "target": self.target}

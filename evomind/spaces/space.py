@@ -1,6 +1,7 @@
 """The codes that a search moves among, and the check that a user's codes are among them."""
 
 import itertools
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, ClassVar
@@ -14,15 +15,20 @@ from evomind.core.randomness import GOLDEN_GAMMA, mix, randomize_code, scale_wor
 from evomind.core.structs import bind
 
 MAX_LENGTH = 10_000
+MAX_WIDE_LENGTH = 100_000  #: of the other kinds of space
 MAX_VALUES = 256
 MAX_POPULATION = 100_000
-#: In one population. A generation holds about three of them, at a byte a gene.
+#: In one population, at a byte a gene. A generation holds about three populations.
 MAX_GENES = 200_000_000
 
+_LONGEST_NAME = 50
 
-@dataclass(frozen=True)
+
+@dataclass(frozen=True, eq=False)
 class Space:
     """All codes of `length` genes, each a whole number from 0 to `values - 1`.
+
+    The values are symbols, whose order means nothing. The other spaces are subclasses.
 
     Attributes:
         length: The genes in a code.
@@ -51,12 +57,28 @@ class Space:
                 f"not {self.values}"
             )
 
+    @property
+    def traits(self) -> set[str]:
+        """What a part's `fits` may ask for: `symbols`, `permutation`, `bounded` and `real`."""
+        is_permutation = self.distinct and self.length == self.values > 1
+        return {"symbols", "permutation"} if is_permutation else {"symbols"}
+
+    def __eq__(self, other: object) -> bool:
+        return type(other) is type(self) and (other is self or repr(other) == repr(self))
+
+    def __hash__(self) -> int:
+        return self.length
+
+    def __str__(self) -> str:
+        text = repr(self)
+        return text if len(text) <= _LONGEST_NAME else f"{type(self).__name__}({self.length} genes)"
+
     def check_population(self, count: int) -> None:
         """Refuse a population that is too large for memory."""
-        if count * self.length > MAX_GENES:
+        if count * self.length > (most := MAX_GENES // self.dtype.itemsize):
             raise InputError(
                 f"a population of {count:,} codes of {self.length:,} genes is too large for "
-                f"memory: the limit is {MAX_GENES:,} genes, or {MAX_GENES // self.length:,} codes"
+                f"memory: the limit is {most:,} genes, or {most // self.length:,} codes"
             )
 
     def bound(self) -> Any:
@@ -107,6 +129,14 @@ class Space:
         """The codes as a plain function gets them."""
         return genes.data.tolist()  # quicker than NumPy's own
 
+    def reported(self, code: Genes) -> Any:
+        """One code as results show it."""
+        return tuple(code.tolist())
+
+    def clipped(self, codes: Any) -> Any:
+        """The codes of an operator that knows no bounds, with each number moved within its own."""
+        return codes
+
     def checked(self, codes: Any) -> Genes:
         """A matrix or a list of codes as new genes. Kernels check nothing, so this does."""
         genes = codes if isinstance(codes, np.ndarray) else self._as_matrix(codes)
@@ -135,7 +165,11 @@ class Space:
         for code in codes if isinstance(codes, Sequence) else ():
             if isinstance(code, Sequence | np.ndarray) and (fault := self._fault(list(code))):
                 return InputError(f"the code {quote(list(code))} {fault}")
-        return InputError(f"codes must be one or more rows of {self.length} whole numbers")
+        return InputError(f"codes must be one or more rows of {self.length} {self._genes_in_words}")
+
+    @property
+    def _genes_in_words(self) -> str:
+        return "numbers" if self.dtype.kind == "f" else "whole numbers"
 
     def _fault(self, code: list[Any]) -> str | None:
         for gene in code:
@@ -144,6 +178,6 @@ class Space:
         if len(code) != self.length:
             return f"has {len(code)} genes, not {self.length}"
         if self.distinct and len(set(code)) < len(code):
-            twice = next(gene for gene in code if code.count(gene) > 1)
+            twice = next(gene for gene, copies in Counter(code).items() if copies > 1)
             return f"repeats {twice}, but each value may occur only once"
         return None

@@ -100,6 +100,8 @@ def exact_mean_of_runs(
     """
     if problem["function"] not in _PROBLEMS or "code digest" in keys:
         return None
+    if problem["target"] != problem["length"]:
+        return None
     space, mean = Space(problem["length"], problem["values"]), math.inf
     if name == "random-search":
         with suppress(OverflowError):

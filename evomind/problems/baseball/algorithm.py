@@ -19,7 +19,7 @@ from evomind.spaces.space import Space
 class PublishedGA(Heuristic, PublishedRules):
     """The published number-baseball GA: elites breed with their own children, and no gene twice."""
 
-    name = "baseball-ga"
+    name, fits = "baseball-ga", ("symbols",)
     restart: bool = Field(True, description="start afresh, and do not end, if no child can be bred")
 
     @compiled

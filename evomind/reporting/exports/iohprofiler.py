@@ -11,7 +11,8 @@ from typing import Any
 from evomind.core.saving import replacing, save_file
 from evomind.lab.csv_files import Entry
 from evomind.lab.kind import FitnessFunction
-from evomind.lab.kinds.problem.kind import read_genes, read_improvements
+from evomind.lab.kinds.problem.kind import read_improvements
+from evomind.spaces.spelling import read_genes
 
 MAX_EXPORTED_RUNS = 100_000
 

@@ -20,6 +20,7 @@ from evomind.lab.kind import (
     Measure,
     References,
 )
+from evomind.spaces.spelling import read_genes
 
 #: The mean generations of JunhoYeo/Bulls-and-Cows-GA by pressure.
 PUBLISHED_MEANS = {0.5: (50.3837, 50.1111, 50.0761), 0.6: (45.1001, 43.9827, 45.0043)}
@@ -80,7 +81,7 @@ class ProblemKind(Kind):
         return {
             "problem": self.subject,
             "best": best,
-            "best_genes": tuple(read_genes(genes)),
+            "best_genes": read_genes(genes),
             "feasible": feasible,
             "noisy": noisy,
             "mean_rechecks": rechecks / common["runs"] if common["runs"] else math.nan,
@@ -111,8 +112,3 @@ class ProblemKind(Kind):
 def read_improvements(text: str) -> list[tuple[int, float]]:
     """A cell of `improvements`: each evaluation that beat all before it, with its value."""
     return [(evaluation, value) for evaluation, value in json.loads(text)]
-
-
-def read_genes(text: str) -> list[int]:
-    """A cell of the column `genes`."""
-    return list(map(int, text.split()))

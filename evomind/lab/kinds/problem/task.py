@@ -15,6 +15,7 @@ from evomind.lab.columns import Columns, join_columns
 from evomind.lab.task import Chunk, Task
 from evomind.problems.optimize import Optimizer, RunRecord
 from evomind.problems.problem import Problem
+from evomind.spaces.spelling import write_genes
 
 _NUMBERS = (
     "solved",
@@ -90,7 +91,7 @@ def _row(record: RunRecord) -> dict[str, Any]:
     improvements = record.improvements
     return {
         **{name: getattr(record, name) for name in _NUMBERS},
-        "genes": " ".join(map(str, record.genes)),
+        "genes": write_genes(record.genes),
         "improvements": json.dumps(improvements, separators=(",", ":")),
     }
 

@@ -93,6 +93,7 @@ def write_csv(path: Path, header: Sequence[str], blocks: Iterable[Mapping[str, A
 
 def _cells(column: Any, rows: int) -> Iterable[object]:
     if not isinstance(column, np.ndarray):
+        column = None if column != column else column  # NaN
         return itertools.repeat(_defuse(column) if isinstance(column, str) else column, rows)
     if column.dtype.kind == "f":
         column = np.where(np.isnan(column), np.array(None), column)

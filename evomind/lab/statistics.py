@@ -10,7 +10,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
-import scipy  # its parts load on first use, and `stats` is slow to
+import scipy  # its parts load on first use
 
 from evomind.core.arrays import Floats
 from evomind.lab.kind import Measure
@@ -75,6 +75,8 @@ class Success:
         """Wilson's interval of the share."""
         if self.exact or not self.runs:
             return self.rate, self.rate
+        if self.solved == self.runs:  # the usual case is spared the second that `stats` loads in
+            return self.runs / (self.runs + float(scipy.special.ndtri(ALPHA / 2)) ** 2), 1.0
         ends = scipy.stats.binomtest(self.solved, self.runs).proportion_ci(1 - ALPHA, "wilson")
         return float(ends.low), float(ends.high)
 

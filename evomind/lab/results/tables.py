@@ -91,13 +91,16 @@ def difference_tables(
         if not own[0].decides and all(gap.ci95 == (0, 0) for gap in gaps):
             continue
         columns = difference_columns(gaps, share=measure.is_share)
-        if any(gap.pairs < series[0].runs for gap in gaps):
+        if partial := any(gap.pairs < series[0].runs for gap in gaps):
             columns.insert(0, ("pairs", cells_of([gap.pairs for gap in gaps])))
         columns.append(("verdict", [each.verdict for each in own]))
         words = measure.words + " with luck removed" * _is_adjusted(measure, series[0])
         caption = f"{name}: {words}, minus {short_labels(series)[0]}, {kind.run} for {kind.run}"
         notes = ["Undetected: any difference within the interval could hide. More runs narrow it."]
         notes *= any(each.verdict == "undetected" for each in own)
+        notes += [
+            f"Pairs: only the {kind.run}s with a finite figure on both sides count."
+        ] * partial
         table = _named(caption, series, columns, notes, [each.place for each in own])
         yield replace(table, left=[*table.left, len(table.headers) - 1])
 

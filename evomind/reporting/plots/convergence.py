@@ -269,6 +269,8 @@ def _sheet(
         notes.append(f"no curves: {'; '.join(missing)}")
     if SHARE_FOUND in measures and any(np.isnan(n.curve.means[SHARE_FOUND]).any() for n in lines):
         notes.append("no solid line: too many codes to count")
+    if "best" in measures and any(np.isnan(line.curve.means["best"]).any() for line in lines):
+        notes.append("no line: a run has nothing feasible")
     fitness = (traced[0].traces if traced else expected[0]).fitness
     return Sheet(
         panels, measures, fitness, x.capitalize() + " in the turn" * fitness.by_turn, notes

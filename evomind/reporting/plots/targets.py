@@ -69,7 +69,7 @@ def plot_fixed_budget(results: Results, ax: Axes | None = None) -> Axes:
             ax.fill_between(budgets, *best.band, step="post", color=color, alpha=0.15, linewidth=0)
         entries.append((line, one.label + " (infeasible runs)" * bool(np.isnan(best.mean[-1]))))
         longest = max(longest, *ends)
-    style.scale_axis(ax, "x", 1, longest)
+    style.scale_axis(ax, "x", _least(ax.dataLim.x0, longest), longest)
     style.add_legend(ax, [*entries, *_band_key(ax)])
     return style.annotate(ax, _title(series), "Budget (evaluations)", "Mean best fitness")
 
@@ -123,7 +123,7 @@ def plot_fixed_target(results: Results, ax: Axes | None = None) -> Axes:
             keys["reached by some runs"] = Line2D([], [], color=style.GRAY, linestyle=":")
         entries.append((line, one.label))
         most = max(most, y.max())
-    style.scale_axis(ax, "y", 1, most)
+    style.scale_axis(ax, "y", _least(ax.dataLim.y0, most), most)
     ax.xaxis.set_inverted(_sign(series[0]) < 0)
     style.add_legend(ax, [*entries, *((key, text) for text, key in keys.items()), *_band_key(ax)])
     return style.annotate(ax, _title(series), "Target fitness", "Expected evaluations")
@@ -145,6 +145,11 @@ def _runs(series: Series) -> list[_Run]:
         evaluations, values = np.transpose(read_improvements(text) or [(1, -sign * math.inf)])
         runs.append(_Run(evaluations, sign * values, spent))
     return runs
+
+
+def _least(drawn: float, most: float) -> float:
+    """Curves begin where their runs are feasible, which may be late or never."""
+    return max(drawn, 1) if drawn < most else 1
 
 
 def _band_key(ax: Axes) -> list[style.Entry]:

@@ -75,7 +75,9 @@ def test_counts_on_large_boards_are_exact_or_absent(name):
     ]
     secret = (*reversed(range(2, game.pegs)), 0, 1)
     clues = [(guess, score_codes(secret, guess)) for guess in guesses]
-    turns = tuple(evomind.Turn(game.format_code(guess), *told, 0, 0) for guess, told in clues)
+    turns = tuple(
+        evomind.Turn(game.format_code(guess), *told, 0, 0, feedback=told) for guess, told in clues
+    )
     counts = list(traces.count_consistent(game, evomind.GameRecord("", False, turns, 0, 0, 0, ())))
     known = [turn for turn, count in enumerate(counts) if turn and not math.isnan(count)]
     assert known == ([] if name == "12x12" else [1, 2, 3, 4])

@@ -35,6 +35,10 @@ ALGORITHMS = [
     "one-plus-one:mutation=0.4..0.1",
     "one-plus-one:mutation=self-adjusting",
     "one-plus-one:mutation=heavy-tailed",
+    "one-plus-one:resample=true",
+    "rls",
+    "one-plus-lambda-lambda",
+    "p3",
 ]
 TURNS = [
     *(f"ga:preset={name}" for name in PRESETS),

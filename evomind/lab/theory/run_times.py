@@ -98,7 +98,7 @@ def exact_mean_of_runs(
 
     `problem` and `keys` are the identities of the problem and the solver, as a kept run has them.
     """
-    if problem["function"] not in _PROBLEMS or "code digest" in keys:
+    if problem["function"] not in _PROBLEMS or "code digest" in keys or keys.get("resample"):
         return None
     if problem["target"] != problem["length"]:
         return None

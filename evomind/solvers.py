@@ -35,6 +35,8 @@ _SOLVERS = {
     "p3": "evomind.algorithms.p3:Pyramid",
     "annealing": "evomind.algorithms.annealing:Annealing",
     "umda": "evomind.algorithms.umda:Umda",
+    "de": "evomind.algorithms.differential:DifferentialEvolution",
+    "cma-es": "evomind.algorithms.cma_es:CmaEs",
     "islands": "evomind.algorithms.islands:Islands",
     "random-search": "evomind.algorithms.random_search:RandomSearch",
     "deap": "evomind.algorithms.deap_simple:DeapSimple",
@@ -59,6 +61,9 @@ _PROBLEMS = {
     "sphere": "evomind.problems.continuous:Sphere",
     "rosenbrock": "evomind.problems.continuous:Rosenbrock",
     "rastrigin": "evomind.problems.continuous:Rastrigin",
+    "queens": "evomind.problems.queens:Queens",
+    "knapsack": "evomind.problems.knapsack:Knapsack",
+    "tsp": "evomind.problems.tsp:Tsp",
     "baseball": "evomind.problems.baseball.problem:NumberBaseball",
 }
 

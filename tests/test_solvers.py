@@ -13,9 +13,8 @@ from evomind import Feedback, Game, InputError, Player, Solver
 from evomind.core.import_paths import split_arguments
 from tests.naive import game as naive
 
-ANY_BOARD = [
-    name for name in evomind.list_solvers() if name not in ("optimal", "best-known", "strategy")
-]
+PICKY = ("optimal", "best-known", "strategy", "de", "cma-es")
+ANY_BOARD = [name for name in evomind.list_solvers() if name not in PICKY]
 ANY_BOARD += ["ga:preset=frugal", "ga:preset=strong"]
 # Searching 1x1 with a whole budget would only take time.
 ANY_BOARD = [

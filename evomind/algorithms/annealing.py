@@ -8,7 +8,7 @@ from evomind.core.settings import number
 from evomind.engine.driver import Driver
 from evomind.engine.population import Population
 from evomind.engine.rates import Rate
-from evomind.operators.mutation import OneGene
+from evomind.operators.neighbors import Neighbor
 from evomind.operators.replacement import Crowding
 
 
@@ -25,7 +25,7 @@ class Annealing(Heuristic):
 
     name = "annealing"
     walkers: int = individuals(32, "independent walkers")
-    step: OneGene = OneGene()
+    step: Neighbor = Neighbor()
     accept: Metropolis = Metropolis()
 
     @compiled

@@ -16,7 +16,7 @@ from evomind.spaces.space import Space
 class DeapSimple(Heuristic):
     """DEAP's eaSimple on real individuals: tournaments, uniform crossover and mutation."""
 
-    name, fits = "deap", ("symbols",)
+    name, fits = "deap", ("symbols", "permutation")
     trusted: ClassVar[bool] = False
     population: int = individuals(150, "individuals", least=2, span="10:1000:log")
     tournament: int = number(2, 1, 100, "individuals per tournament")

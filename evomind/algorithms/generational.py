@@ -14,7 +14,7 @@ from evomind.operators.crossover import Crossover, Uniform
 from evomind.operators.mutation import Independent, Mutation
 from evomind.operators.replacement import Elitism
 from evomind.operators.selection import Tournament
-from evomind.operators.usual import usual_variation
+from evomind.operators.usual import usual_restarts, usual_variation
 from evomind.spaces.space import Space
 
 
@@ -41,7 +41,8 @@ class Generational(Heuristic):
 
     @classmethod
     def defaults(cls, space: Space) -> dict[str, Any]:
-        return usual_variation(space) | {"elitism": 0.02}
+        keys = usual_variation(space) | usual_restarts(space) | {"elitism": 0.02}
+        return keys if "symbols" in space.traits else keys | {"tournament": 4, "elitism": 0.2}
 
     def check_space(self, space: Space) -> None:
         super().check_space(space)

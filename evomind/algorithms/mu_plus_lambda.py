@@ -12,7 +12,7 @@ from evomind.operators.crossover import Crossover, Uniform
 from evomind.operators.mutation import Independent, Mutation
 from evomind.operators.replacement import Plus
 from evomind.operators.selection import Tournament
-from evomind.operators.usual import usual_variation
+from evomind.operators.usual import usual_restarts, usual_variation
 from evomind.spaces.space import Space
 
 
@@ -37,7 +37,7 @@ class MuPlusLambda(Heuristic):
 
     @classmethod
     def defaults(cls, space: Space) -> dict[str, Any]:
-        return usual_variation(space) | {"tournament": 1}
+        return usual_variation(space) | usual_restarts(space) | {"tournament": 1}
 
     @property
     def size(self) -> int:

@@ -7,8 +7,8 @@ from evomind.algorithms.heuristic import Heuristic
 from evomind.core.compiled import compiled
 from evomind.engine.driver import Driver
 from evomind.engine.population import Population
+from evomind.operators.neighbors import Mutant
 from evomind.operators.replacement import UnlessWorse
-from evomind.operators.strength import Resampling
 from evomind.spaces.space import Space
 
 
@@ -16,7 +16,7 @@ class OnePlusOne(Heuristic):
     """One parent breeds one child by mutation, and gives way unless the child is worse."""
 
     name = "one-plus-one"
-    mutate: Resampling = Resampling()
+    mutate: Mutant = Mutant()
     replace: UnlessWorse = UnlessWorse()
 
     @compiled

@@ -6,15 +6,15 @@ from evomind.algorithms.heuristic import Heuristic
 from evomind.core.compiled import compiled
 from evomind.engine.driver import Driver
 from evomind.engine.population import Population
-from evomind.operators.mutation import OneGene
+from evomind.operators.neighbors import Neighbor
 from evomind.operators.replacement import UnlessWorse
 
 
 class RandomizedLocalSearch(Heuristic):
     """One code changes one gene at a time, and keeps the change unless it is worse."""
 
-    name, fits = "rls", ("symbols",)
-    step: OneGene = OneGene()
+    name = "rls"
+    step: Neighbor = Neighbor()
     replace: UnlessWorse = UnlessWorse()
 
     @compiled

@@ -1,6 +1,6 @@
 """The operators that each slot's key can name. A new one needs a line here, and nothing else."""
 
-from evomind.operators import crossover, mutation, numeric, replacement, selection
+from evomind.operators import crossover, mutation, numeric, ordering, replacement, selection
 from evomind.operators.base import Operator
 
 _OPERATORS = (
@@ -16,10 +16,18 @@ _OPERATORS = (
     crossover.OneOrTwoPoint,
     numeric.SimulatedBinary,
     numeric.Blend,
+    ordering.Order,
+    ordering.PartiallyMapped,
+    ordering.Edge,
     mutation.Independent,
     mutation.Single,
     numeric.Polynomial,
     numeric.Gaussian,
+    numeric.Multiscale,
+    ordering.Swap,
+    ordering.Insertion,
+    ordering.Inversion,
+    ordering.Rearrange,
     replacement.Elitism,
     replacement.Crowding,
 )

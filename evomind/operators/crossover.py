@@ -35,7 +35,7 @@ class Crossover(Variation):
 class Uniform(Crossover):
     """Trade each gene by a fair coin."""
 
-    name = "uniform"
+    name, fits = "uniform", ("symbols", "bounded")
 
     @kernel_method
     def vary(self, codes: Population) -> None:
@@ -57,6 +57,7 @@ class Uniform(Crossover):
 
 
 class _AtCuts(Crossover):
+    fits = ("symbols", "bounded")
     kind: ClassVar[int]
 
     def workspace(self, space: Space) -> dict[str, Any]:
@@ -109,9 +110,9 @@ def _trade(genes: Genes, row: int, start: int, stop: int, coins: int, repeats: b
     one, other = genes[row, start:stop], genes[row + 1, start:stop]
     for place in range(len(one)):
         mine, theirs, traded = one[place], other[place], coins >> (place & 31) & 1
-        if repeats:  # without a branch: a coin toss per gene defeats the CPU's predictor
-            difference = (mine ^ theirs) * traded
-            one[place], other[place] = mine ^ difference, theirs ^ difference
+        if repeats and genes.itemsize == 1:  # no branch: a coin defeats the CPU's predictor
+            difference = (np.uint8(mine) ^ np.uint8(theirs)) * traded
+            one[place], other[place] = np.uint8(mine) ^ difference, np.uint8(theirs) ^ difference
         elif traded:
             write_value(genes, row, start + place, theirs, repeats)
             write_value(genes, row + 1, start + place, mine, repeats)

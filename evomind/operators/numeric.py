@@ -6,15 +6,15 @@ They work on each gene's own scale. A whole number is rounded, and a choice is t
 import math
 from typing import Any
 
-from evomind.core.arrays import Floats, Words
+from evomind.core.arrays import Words
 from evomind.core.jit import kernel_part
 from evomind.core.members import kernel_method, lean
 from evomind.core.randomness import random_below, random_share, random_word
 from evomind.core.settings import number
 from evomind.engine.population import Population
-from evomind.engine.rates import MutationRate, Rate
+from evomind.engine.rates import Rate
 from evomind.operators.crossover import Crossover
-from evomind.operators.mutation import Mutation
+from evomind.operators.per_gene import PerGene
 from evomind.spaces.box import CHOICE, FORM, HIGH, LOW, START, WHOLE, WIDTH, gene_at, scaled
 
 
@@ -101,31 +101,24 @@ class Blend(_Mixing):
         return first + width * random_share(state), first + width * random_share(state)
 
 
-class _Stepping(Mutation):
+class _Stepping(PerGene):
     fits = ("bounded",)
-    mutation: MutationRate = number(0.0, 0, 1, "chance per gene of a new value", span="0:0.5")
 
-    @kernel_method
-    def vary(self: Any, codes: Population) -> None:
-        genes, search, rate = codes.genes, codes.search, self.mutation
-        state, table, strength = search.state, search.space.table, self.strength(search)
-        total = chance = log_stay = 0.0
-        for row in range(len(genes)):
-            if row == 0 or rate.per_child:
-                chance = rate.at(search)
-                log_stay = math.log1p(-chance) if chance < 1 else -math.inf
-            ahead = math.log(1 - random_share(state)) / log_stay if chance else math.inf
-            while ahead < len(table):
-                place = int(ahead)
-                gene, width = genes[row, place], table[place, WIDTH]
-                if width:
-                    share = (scaled(table, place, gene) - table[place, START]) / width
-                    step = self.step(min(max(share, 0.0), 1.0), strength, state)
-                    genes[row, place] = moved(table, place, gene, step, state)
-                ahead = place + 1 + math.log(1 - random_share(state)) / log_stay
-            total += chance
-        if rate.per_child:
-            search.note(rate.curve, total / len(genes))
+    @lean
+    def change(self: Any, codes: Population, row: int, place: int, strength: float) -> None:
+        """Move a gene by a `step`. A whole one changes, however small that is."""
+        table, state, gene = codes.search.space.table, codes.search.state, codes.genes[row, place]
+        low, high, width = table[place, LOW], table[place, HIGH], table[place, WIDTH]
+        if table[place, FORM] == CHOICE:
+            codes.genes[row, place] = (gene + 1 + random_below(state, int(high))) % (high + 1)
+        elif width and low < high:
+            position = scaled(table, place, gene)
+            share = min(max((position - table[place, START]) / width, 0.0), 1.0)
+            step = self.step(share, strength, state)
+            other = gene_at(table, place, position + step * width)
+            if table[place, FORM] == WHOLE and other == gene:
+                other += 1 if gene == low or (step > 0 and gene < high) else -1
+            codes.genes[row, place] = other
 
 
 class Polynomial(_Stepping):
@@ -165,16 +158,16 @@ class Gaussian(_Stepping):
         return sigma * radius * math.cos(math.tau * random_share(state))
 
 
-@kernel_part
-def moved(table: Floats, place: int, gene: float, step: float, state: Words) -> float:
-    """A gene after a step, which is a share of its range. A whole one changes if it can."""
-    low, high = table[place, LOW], table[place, HIGH]
-    if table[place, FORM] == CHOICE:
-        return float((gene + 1 + random_below(state, int(high))) % (high + 1))
-    other = gene_at(table, place, scaled(table, place, gene) + step * table[place, WIDTH])
-    if table[place, FORM] == WHOLE and other == gene and low < high:
-        return gene + 1.0 if gene == low or (step > 0 and gene < high) else gene - 1.0
-    return other
+class Multiscale(_Stepping):
+    """Move each gene, with the chance `mutation`, by a step of any order of magnitude."""
+
+    name = "multiscale"
+
+    @lean
+    def step(self, share: float, _: float, state: Words) -> float:
+        """Half of the steps are above a hundredth of the range, and the least is 1e-8 of it."""
+        draw = 2 * random_share(state) - 1
+        return math.copysign(math.pow(1e-8, draw * draw), draw)
 
 
 @kernel_part

@@ -78,6 +78,17 @@ class HiddenOptimum(Part, Named):
             keys["target"] = int(self.target)
         return {key: value for key, value in keys.items() if value is not None}
 
+    def identity(self) -> dict[str, Any]:
+        """All that decides its values."""
+        return self.spelled()
+
+
+class FixedInstance(HiddenOptimum):
+    """A built-in problem that is the same in every run."""
+
+    def draw(self, seed: int, purpose: Purpose, runs: Integers) -> Genes:
+        return np.empty((len(runs), 0))
+
 
 @struct
 class HiddenFitness(Fitness):
@@ -109,7 +120,7 @@ class BuiltInProblem(Problem):
 
     @property
     def identity(self) -> dict[str, Any]:
-        return {"function": self.family.name, **self._arguments(), **self.family.spelled()}
+        return {"function": self.family.name, **self._arguments(), **self.family.identity()}
 
     def optima(self, seed: int, purpose: Purpose, runs: Integers) -> Genes:
         """The best code of each run."""

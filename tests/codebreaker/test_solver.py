@@ -16,6 +16,7 @@ OPERATORS = [
     {slot: name}
     for slot, named in (BUILT_IN | {"evaluate": ["distance", "match-distance"]}).items()
     for name in named
+    if slot == "evaluate" or named[name].suits(evomind.Space(4, 6))
 ]
 DEVICES = [
     {"repair": True},

@@ -15,7 +15,12 @@ from evomind.operators.catalog import BUILT_IN
 from evomind.problems.optimize import optimize
 from evomind.solvers import make_problem
 
-OPERATORS = [f"ga:{slot}={name}" for slot, named in BUILT_IN.items() for name in named]
+OPERATORS = [
+    f"ga:{slot}={name}"
+    for slot, named in BUILT_IN.items()
+    for name, operator in named.items()
+    if operator.suits(evomind.Space(4, 6))
+]
 ALGORITHMS = [
     *OPERATORS,
     "ga:population=7,elites=3,stagnation=2,tournament=3",

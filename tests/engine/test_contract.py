@@ -12,7 +12,9 @@ from tests.codebreaker.helpers import count_distances
 from tests.engine.mine import Climber
 
 OURS = [
-    name for name, kind in evomind.list_solvers().items() if issubclass(kind, evomind.Algorithm)
+    name
+    for name, kind in evomind.list_solvers().items()
+    if issubclass(kind, evomind.Algorithm) and kind._held.suits(evomind.Space(4, 6))
 ]
 ALGORITHMS = [*OURS, "tests.engine.mine:Climber"]
 

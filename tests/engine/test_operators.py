@@ -18,7 +18,11 @@ from tests.codebreaker.helpers import applied, population_of, rows
 from tests.naive import game as naive
 from tests.strategies import codes, games
 
-VARIATIONS = [*BUILT_IN["mate"].values(), *BUILT_IN["mutate"].values()]
+CROSSOVERS, MUTATIONS = (
+    [operator for operator in BUILT_IN[slot].values() if "symbols" in operator.fits]
+    for slot in ("mate", "mutate")
+)
+VARIATIONS = CROSSOVERS + MUTATIONS
 RATES = st.sampled_from([0.0, 1e-300, 0.3, 1.0])
 
 
@@ -93,7 +97,7 @@ def test_crossovers_trade_the_pegs_that_they_should(operator, weights):
     assert_frequencies(["".join(map(str, child)) for child in children[::2]], weights)
 
 
-@pytest.mark.parametrize("operator", BUILT_IN["mate"].values())
+@pytest.mark.parametrize("operator", CROSSOVERS)
 @pytest.mark.parametrize("length", range(3, 10))
 def test_packed_crossover_trades_what_gene_by_gene_crossover_does(operator, length):
     """Parents without a common value never need mending, so both boards must breed alike."""

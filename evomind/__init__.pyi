@@ -11,7 +11,7 @@ from .baselines.strategy import Strategy as Strategy
 from .baselines.strategy import Verification as Verification
 from .codebreaker.algorithm import Algorithm as Algorithm
 from .codebreaker.deap_algorithm import DeapAlgorithm as DeapAlgorithm
-from .codebreaker.fitness import Distance as Distance
+from .codebreaker.rule_distance import Distance as Distance
 from .codebreaker.solver import GeneticSolver as GeneticSolver
 from .core.compiled import compiled as compiled
 from .core.errors import InputError as InputError

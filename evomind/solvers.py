@@ -166,6 +166,8 @@ def is_problem(arena: object) -> bool:
     """Whether this stands for a problem, and not a game. A bare `baseball` is the game."""
     if not isinstance(arena, str):
         return isinstance(arena, Problem)
+    if ":" in arena and _is_users(arena, _PROBLEMS):
+        return not isinstance(import_path("problem", arena)[0], Game)
     return ":" in arena or _spelling(arena) in set(map(_spelling, _PROBLEMS)) - {"baseball"}
 
 

@@ -16,7 +16,7 @@ from evomind.baselines.stored import PROVEN_BOARDS, RECORD_BOARDS, BestKnown, Op
 from evomind.core.randomness import Purpose, check_seed, solver_rng
 from evomind.core.textfile import PathLike
 from evomind.games.lies import Belief
-from evomind.games.protocol import History, Solver, check_evolvable
+from evomind.games.protocol import History, Solver
 from evomind.games.rules import Code, Game, as_game
 from evomind.solvers import make_solver
 
@@ -94,7 +94,6 @@ def gather_turns(
 def choose_solver(game: Game, solver: Solver | str | None = None) -> Solver:
     """The given solver, or the strongest that needs about a second on a board of this size."""
     chosen = make_solver(_default_solver(game) if solver is None else solver)
-    check_evolvable(chosen, game)
     chosen.check(game)
     return chosen
 

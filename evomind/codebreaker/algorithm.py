@@ -16,9 +16,10 @@ from evomind.algorithms.evolution import Configuration
 from evomind.algorithms.heuristic import Heuristic, Limits
 from evomind.algorithms.written import Written, reach
 from evomind.codebreaker.choice import ChoiceRules
+from evomind.codebreaker.outlook import space_of
 from evomind.codebreaker.player import EvolvingPlayer, Setup
 from evomind.codebreaker.presets import PRESETS
-from evomind.codebreaker.turn import TurnRules, space_of
+from evomind.codebreaker.turn import TurnRules
 from evomind.core.compiled import Snapshot, is_compiled
 from evomind.core.errors import InputError, unknown
 from evomind.core.fingerprint import fingerprint
@@ -165,6 +166,10 @@ class Algorithm(Solver):
         if isinstance(arena, Problem):
             return idle | dict.fromkeys(self._game_keys(), "on a problem")
         unweighed = ("probes", "lookahead") if chosen.values["choice"] == "random" else ()
+        if not arena.is_plain:
+            idle |= dict.fromkeys(("lookahead", "shortlist", "repair"), f"on {arena.name}")
+        if arena.lexicon or not arena.repeats:
+            idle["consensus"] = f"on {arena.name}"
         return idle | dict.fromkeys(unweighed, "with choice=random")
 
     def notices(self, arena: Game | Problem) -> Iterator[str]:
@@ -266,7 +271,9 @@ class Algorithm(Solver):
     def _usual_on(self, game: Game) -> dict[str, Any]:
         """The values of the keys that a user has not given."""
         preset = PRESETS["default"](game)
-        usual = {key: preset[key] for key in ("budget", *_TURN_KEYS) if key in preset}
+        usual = {key: preset[key] for key in ("budget", "evaluate", *_TURN_KEYS) if key in preset}
+        if usual.get("evaluate") != "peg-distance":
+            usual.pop("evaluate", None)
         return usual | self._held.defaults(space_of(game))
 
     def _check(self, chosen: Configuration, space: Space) -> None:

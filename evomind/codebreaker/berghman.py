@@ -15,7 +15,7 @@ from evomind.algorithms.heuristic import MAX_GENERATIONS, Heuristic
 from evomind.codebreaker.candidates import claim_row, empty_table, forget_rows
 from evomind.codebreaker.choice import ChoiceRules
 from evomind.codebreaker.player import EvolvingPlayer, Setup
-from evomind.codebreaker.presets import default_opener
+from evomind.codebreaker.presets import PRESETS, default_opener
 from evomind.codebreaker.turn import MAX_CANDIDATES, TurnRules
 from evomind.core.compiled import compiled
 from evomind.core.members import kernel_method
@@ -113,10 +113,11 @@ def _set_up(solver: Berghman, game: Game) -> Setup:
     published_opener, candidates, generations = _PUBLISHED[board]
     opener = board.parse_code(published_opener) if board.board == game.board else None
     generations = solver.generations or generations
+    limit = {} if game.is_plain else {"limit": PRESETS["default"](game)["limit"]}
     return Setup(
         game=game,
         chosen=Configuration(_OneLifetime(generations=generations), generations * _POPULATION),
-        turn=TurnRules(candidates=solver.candidates or candidates),
+        turn=TurnRules(candidates=solver.candidates or candidates, **limit),
         choice=ChoiceRules(choice="expected-size"),
         opener=parse_opener(game, solver.opener)
         if solver.opener

@@ -21,10 +21,10 @@ from evomind.core.lanes import (
     write_four,
 )
 from evomind.games.protocol import History
-from evomind.games.rules import Game, as_game
+from evomind.games.rules import Answer, Game
 
 #: A history as users write it, before it is checked.
-WrittenHistory = Iterable[tuple[str | Iterable[int], tuple[int, int]]]
+WrittenHistory = Iterable[tuple[str | Iterable[int], Answer]]
 
 
 class Evidence:
@@ -36,48 +36,32 @@ class Evidence:
         #: A row for each turn: the guess; for each of its pegs, how many earlier pegs have that
         #: color; the blacks; and the whites.
         self.turns: Bytes = np.empty((0, 2 * game.pegs + 2), np.uint8)
-        self._flat_turns = bytearray()
+        self._flat_turns = self._flat_guesses = bytearray()
         for turn in history:
             if not isinstance(turn, tuple | list) or len(turn) != 2:
                 raise InputError(f"a turn is (guess, (black, white)), not {quote(turn)}")
             self.add(*turn)
 
-    def add(self, guess: str | Iterable[int], feedback: Iterable[int]) -> None:
+    def add(self, guess: str | Iterable[int], feedback: Answer) -> None:
         """Take in one more turn."""
         code, counts = self.game.parse_code(guess), self.game.check_feedback(feedback)
         self.history = (*self.history, (code, counts))
-        earlier = [code[:peg].count(color) for peg, color in enumerate(code)]
-        flat = self._flat_turns = self._flat_turns + bytes((*code, *earlier, *counts))
-        self.turns = np.ndarray((len(self.history), 2 * len(code) + 2), np.uint8, flat)
+        self._flat_guesses = self._flat_guesses + bytes(code)
+        if self.game.counts_pegs:
+            earlier = [code[:peg].count(color) for peg, color in enumerate(code)]
+            flat = self._flat_turns = self._flat_turns + bytes((*code, *earlier, *counts))
+            self.turns = np.ndarray((len(self.history), 2 * len(code) + 2), np.uint8, flat)
+
+    @property
+    def guesses(self) -> Genes:
+        """A row for each turn."""
+        return np.ndarray((len(self.history), self.game.pegs), np.uint8, self._flat_guesses)
 
     def distances(self, genes: Genes, by_matches: bool = False) -> Floats:
         """The distance of each of some legal codes: in blacks and whites, or blacks and matches."""
         game, scratch, distances = self.game, new_scratch(self.game), np.empty(len(genes))
         _measure(genes, self.turns, game.colors, game.whites, by_matches, scratch, distances)
         return distances
-
-
-class Distance:
-    """The jitted fitness as a DEAP `evaluate` function, given `(guess, (black, white))` turns.
-
-    A code's distance adds up, over past guesses, how far the blacks and the whites that it would
-    have given lie from those really given. Zero means that it could be the secret.
-
-    Args:
-        game: A `Game` or its name.
-        history: The `(guess, (black, white))` pairs so far.
-
-    Example:
-        >>> evomind.Distance("4x6", [("1122", (1, 0))])("1345")
-        (0.0,)
-    """
-
-    def __init__(self, game: Game | str, history: WrittenHistory) -> None:
-        self._evidence = Evidence(as_game(game), history)
-
-    def __call__(self, individual: str | Iterable[int]) -> tuple[float]:
-        genes = np.array([self._evidence.game.parse_code(individual)], np.uint8)
-        return (float(self._evidence.distances(genes)[0]),)
 
 
 def new_scratch(game: Game) -> Bytes:

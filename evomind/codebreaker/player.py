@@ -8,11 +8,12 @@ import numpy as np
 from evomind.algorithms.evolution import Configuration
 from evomind.codebreaker.choice import ChoiceRules, GuessChooser, Position
 from evomind.codebreaker.fitness import Evidence
+from evomind.codebreaker.outlook import OutlookChooser
 from evomind.codebreaker.probes import Prober
 from evomind.codebreaker.turn import TurnRules, TurnSearch
 from evomind.core.arrays import Genes
 from evomind.games.protocol import Generation, Player
-from evomind.games.rules import Code, Feedback, Game
+from evomind.games.rules import Answer, Code, Game
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -32,10 +33,11 @@ class Setup:
         return TurnSearch(self.game, self.chosen, self.turn, self.lifetime)
 
     @property
-    def searches(self) -> tuple[TurnSearch, Prober]:
+    def searches(self) -> tuple[TurnSearch, Prober | OutlookChooser]:
         """This thread's, which all its games share: new ones would cost more than a game."""
         if not hasattr(self._local, "searches"):
-            self._local.searches = self.new_search(), Prober(self.game)
+            prober = Prober if self.game.is_plain else OutlookChooser
+            self._local.searches = self.new_search(), prober(self.game)
         return self._local.searches  # type: ignore[no-any-return]
 
 
@@ -58,7 +60,8 @@ class EvolvingPlayer(Player):
         search, prober = setup.searches
         carried = self.candidates if setup.turn.carry else self.candidates[:0]
         search.begin(self._evidence, self._state, self._rng, self.trace is not None, carried)
-        (self.candidates, evaluations, first_hit, points), self._seeds = search.finish(self._seeds)
+        findings, self._seeds = search.finish(self._seeds)
+        self.candidates, evaluations, first_hit, points, fallback = findings
         self._state = search.driver.state[0]
         self.evaluations += evaluations
         self.first_hits.append(first_hit)
@@ -66,12 +69,17 @@ class EvolvingPlayer(Player):
             self.trace += (Generation(turn, *point[:5], int(point.gains)) for point in points)
             self.recorded += (point.recorded for point in points)
         if not len(self.candidates):
-            return None
+            return tuple(fallback[0].tolist()) if len(fallback) else None
+        if isinstance(prober, OutlookChooser):
+            rules = setup.choice.choice, setup.choice.probes, self._rng
+            guess, scorings = prober.choose(self.candidates, self._evidence.history, *rules)
+            self.choice_scorings += scorings
+            return guess
         position = Position(setup.game, turn, self._rng, prober)
         chooser = GuessChooser(self.candidates, setup.choice, position)
         guess = chooser.choose()
         self.choice_scorings += chooser.scorings
         return guess
 
-    def observe(self, guess: Code, feedback: Feedback) -> None:
+    def observe(self, guess: Code, feedback: Answer) -> None:
         self._evidence.add(guess, feedback)

@@ -4,18 +4,24 @@ import math
 from collections.abc import Callable, Mapping
 from typing import Any
 
+from evomind.codebreaker.outlook import evolved_opener
 from evomind.games.rules import Code, Game
 
 #: Values by key. A key that is missing has the default that it was declared with.
 Preset = dict[str, Any]
 
 _LARGEST_TOURNAMENT_BOARD = 10**10  # beyond it, tournaments converge before they find a code
+_LARGE_BOARD = 10**9  # codes, on a board past 16x26
 #: The colors of the opener, where experiments/openers.py finds a better one than the default's.
 _OPENER_COLORS = {"5x8": 3, "7x10": 4}
 
 
 def default_opener(game: Game) -> Code:
     """Just under half of the colors: 1123 on 4x6, 112234 on 6x9. See experiments/openers.py."""
+    if not game.rule.tells_wins:  # a user's rule, which may be slow
+        return evolved_opener(game, secrets=500, probes=400)
+    if game.lexicon:
+        return evolved_opener(game, secrets=2500, probes=4000)
     if not game.repeats:
         return tuple(range(game.pegs))
     distinct = math.ceil(max(4 * game.colors / 9, game.pegs / 3))
@@ -135,10 +141,78 @@ def sized_for_formulas(learned: Preset, formulas: Preset) -> Preset:
     return kept | {key: formulas[key] for key in effort if key in formulas}
 
 
+def _on_a_list(game: Game, effort: int) -> Preset:
+    """Steps of several letters, as a word with one letter changed is mostly nearest to itself."""
+    return {
+        "population": max(8, min(game.size // 4, 256)),
+        "mutation": round(min(2.5 / game.pegs, 1), 3),
+        "swap": 0.3,
+        "crossover": 0.3,
+        "select": "everyone",
+        "replace": "crowding",
+        "temperature": 1.0,
+        "candidates": 500 * effort,
+        "budget": 3 * effort * game.size,
+        "patience": effort * game.size,
+        "limit": 100 * game.size,
+        "carry": True,
+        "probes": 250 * effort**2,
+        "opener": game.format_code(default_opener(game)),
+    }
+
+
+def _on_a_large_board(game: Game, budget: int) -> Preset:
+    """A few warm lineages, which keep walking from turn to turn."""
+    return {
+        "population": 8,
+        "mutation": round(1 / game.pegs, 4),
+        "swap": 1.0,
+        "crossover": 0.0,
+        "select": "everyone",
+        "mutate": "single",
+        "evaluate": "peg-distance",
+        "replace": "crowding",
+        "temperature": 0.18,
+        "candidates": 500,
+        "budget": budget,
+        "limit": budget,
+        "interval": 100,
+        "carry": True,
+        "warm_start": True,
+        "consensus": game.colors > 2,
+        "probes": 1000,
+        "opener": game.format_code(default_opener(game)),
+    }
+
+
+def _for_any_game(
+    on_a_board: Callable[[Game], Preset], effort: int, large_budget: int
+) -> Callable[[Game], Preset]:
+    def preset(game: Game) -> Preset:
+        if game.lexicon:
+            return _on_a_list(game, effort)
+        if game.counts_pegs and not (game.packed or game.lies) and game.size > _LARGE_BOARD:
+            return _on_a_large_board(game, large_budget)
+        values = on_a_board(game)
+        if game.is_plain:
+            return values
+        budget = min(values["budget"], 50_000 * effort)
+        return values | {
+            "choice": "expected-guesses",
+            "candidates": min(values["candidates"], 500 * effort),
+            "probes": min(values["probes"], 200 * effort),
+            "budget": budget,
+            "patience": min(values.get("patience", 0), budget // 2),
+            "limit": 10 * budget,
+        }
+
+    return preset
+
+
 PRESETS: Mapping[str, Callable[[Game], Preset]] = {
-    "default": _default,
-    "frugal": _frugal,
-    "strong": _strong,
+    "default": _for_any_game(_default, 2, 200_000),
+    "frugal": _for_any_game(_frugal, 1, 100_000),
+    "strong": _for_any_game(_strong, 4, 800_000),
 }
 #: The efforts that suit a choice by formula.
 FORMULA_PRESETS: Mapping[str, Callable[[Game], Preset]] = {

@@ -21,8 +21,9 @@ from evomind.games.rules import Game, as_game
 from evomind.operators.stand_ins import decorates_built_in
 from evomind.problems.problem import Problem
 
-#: The errors in blacks and in whites; or in blacks and matches, where a misplaced peg counts once.
-_DISTANCES = ("distance", "match-distance")
+#: The errors in blacks and in whites; or in blacks and matches, where a misplaced peg counts once;
+#: or for large boards, the pegs that seem wrong.
+_DISTANCES = ("distance", "match-distance", "peg-distance")
 #: Kept runs are known by their labels, so these keys stay in this order, ahead of any others.
 _FIRST_KEYS = (
     "preset population elitism mutation swap inversion crossover select mate mutate evaluate "
@@ -68,6 +69,11 @@ class GeneticSolver(Breeder):
     def resolve_problem(self, problem: Problem) -> dict[str, Any]:
         values = super().resolve_problem(problem)
         return values | {"evaluate": values["evaluate"] or _DISTANCES[0]}
+
+    def check(self, game: Game) -> None:
+        if self.evaluate == "peg-distance" and (game.lies or game.lexicon or not game.counts_pegs):
+            raise InputError("evaluate=peg-distance needs a whole Mastermind board without lies")
+        super().check(game)
 
     def check_problem(self, problem: Problem) -> None:
         super().check_problem(problem)

@@ -1,6 +1,7 @@
 """One turn's search for consistent codes: when to collect them, and when to stop."""
 
 import logging
+import math
 import time
 from typing import NamedTuple
 
@@ -11,7 +12,11 @@ from evomind.algorithms.evolution import Configuration, Evolution
 from evomind.algorithms.heuristic import MAX_EVALUATIONS
 from evomind.codebreaker.candidates import collect, empty_table, forget_rows, pack
 from evomind.codebreaker.fitness import Evidence, measure, new_scratch
+from evomind.codebreaker.listed import allowed_words, as_columns, snap
+from evomind.codebreaker.outlook import space_of as space_of
+from evomind.codebreaker.peg_distance import PegDistance
 from evomind.codebreaker.repair import allowed_colors, redraw_excluded
+from evomind.codebreaker.rule_distance import RuleDistance
 from evomind.core.arrays import Bytes, Floats, Genes, Integers, Words
 from evomind.core.jit import work_clock
 from evomind.core.lanes import copy_row
@@ -22,7 +27,6 @@ from evomind.core.structs import struct
 from evomind.engine.driver import Driver, Fitness, Goal, Point
 from evomind.engine.population import Population
 from evomind.games.rules import Game
-from evomind.spaces.space import Space
 
 MAX_CANDIDATES = 100_000
 
@@ -45,7 +49,7 @@ class TurnRules(Settings):
         20_000_000,
         1,
         MAX_EVALUATIONS,
-        "evaluations without a candidate (at least `budget`) before giving up",
+        "evaluations without a candidate (at least `budget`) until the best new code is played",
     )
     interval: int = number(1, 1, 1000, "generations between collections of candidates")
     carry: bool = Field(False, description="keep candidates from turn to turn")
@@ -56,6 +60,9 @@ class TurnAids(Settings):
 
     repair: bool = Field(False, description="redraw pegs that the feedback rules out")
     warm_start: bool = Field(False, description="start a turn from the last one's population")
+    consensus: bool = Field(
+        False, description="without a candidate, play the commonest color of each peg"
+    )
 
 
 class Findings(NamedTuple):
@@ -65,11 +72,7 @@ class Findings(NamedTuple):
     evaluations: int
     first_hit: int  #: the algorithm's evaluations up to its first consistent code, or else all
     points: list[Point]
-
-
-def space_of(game: Game) -> Space:
-    """A game's codes as a search sees them."""
-    return Space(game.pegs, game.colors, distinct=not game.repeats)
+    fallback: Genes  #: without candidates, the code to play in their place, if there is one
 
 
 @struct
@@ -82,6 +85,9 @@ class _Distances(Fitness):
     whites: bool
     by_matches: bool
     repairs: bool
+
+    def learn(self, evidence: Evidence) -> None:
+        self.turns, self.repairs = evidence.turns, False
 
     @kernel_method
     def measure(self, population: Population) -> None:
@@ -114,6 +120,10 @@ class _Collector(Goal):
     #: Where a user's code may claim any fitness: a hash set of the codes that were found to fit.
     proofs: Words
     unproven: Floats  #: one number, as `collect` takes it
+    played: Genes
+    best: Genes  #: one row: the nearest code that has not been played, until one is consistent
+    tally: Integers  #: for a consensus: how often the generations had each color on each peg
+    least: float  #: the distance of the best
     patience: int
     limit: int
     interval: int
@@ -126,6 +136,9 @@ class _Collector(Goal):
     @kernel_method
     def take_in(self, population: Population) -> int:
         for row in range(0 if self.first_hit else len(population)):
+            if population.fitness[row] < self.least and self._is_new(population.genes, row):
+                self.least = population.fitness[row]
+                copy_row(self.best, 0, population.genes, row)
             if population.fitness[row] == 0:
                 self.first_hit = population.search.evaluations + row + 1
                 break
@@ -148,11 +161,24 @@ class _Collector(Goal):
         else:
             self.held = collect(genes, population.fitness, self.kept, before, self.table)
         search.gains = self.held
+        for row in range(len(genes) if len(self.tally) and search.age and not self.held else 0):
+            for peg in range(genes.shape[1]):
+                self.tally[peg, genes[row, peg]] += 1
         if self.held > before or not search.age:
             self.last_find = search.evaluations
         search.finished = search.evaluations > 0 and self._is_over(search)
         for row in range(min(len(self.last), len(genes)) if search.finished and search.age else 0):
             copy_row(self.last, row, genes, row)
+
+    @lean
+    def _is_new(self, genes: Genes, row: int) -> bool:
+        played = self.played
+        for turn in range(len(played)):
+            peg = 0
+            while played[turn, peg] == genes[row, peg]:
+                if (peg := peg + 1) == genes.shape[1]:
+                    return False
+        return True
 
     @lean
     def _is_over(self, search: Driver) -> bool:
@@ -200,13 +226,7 @@ class TurnSearch:
         self._aids, self._started = TurnAids.pick(chosen.values), 0.0
         driver = self.driver = chosen.driver(space_of(game), reviews=True, by_distance=True)
         driver.game, limit = game, max(rules.limit, chosen.budget)
-        driver.fitness = self._distances = _Distances(
-            turns=Evidence(game).turns,
-            allowed=np.empty(0, np.int64),
-            scratch=new_scratch(game),
-            whites=game.whites,
-            by_matches=chosen.values.get("evaluate") == "match-distance",
-        )
+        driver.fitness = self._distances = _fitness(game, chosen.values.get("evaluate"))
         self.evolution = Evolution(chosen, driver, longest_silence=limit)
         may_boast = driver.steers or not chosen.algorithm.trusted or _replaces(chosen)
         driver.goal = self._collector = _Collector(
@@ -215,6 +235,9 @@ class TurnSearch:
             last=np.empty((chosen.algorithm.size * self._aids.warm_start, game.pegs), np.uint8),
             proofs=np.zeros(_PROOFS * may_boast, np.uint64),
             unproven=np.empty(1),
+            played=np.empty((0, game.pegs), np.uint8),
+            best=np.empty((1, game.pegs), np.uint8),
+            tally=np.zeros((game.pegs * self._aids.consensus, game.colors), np.int64),
             patience=rules.patience,
             limit=limit,
             interval=rules.interval,
@@ -229,13 +252,16 @@ class TurnSearch:
         driver, distances, collector = self.driver, self._distances, self._collector
         driver.begin(state, rng, trace)
         driver.history, driver.age, driver.evaluations = evidence.history, 0, len(carried)
-        distances.turns, distances.repairs, collector.first_hit = evidence.turns, False, 0
+        collector.first_hit, collector.least, collector.played = 0, math.inf, evidence.guesses
+        distances.learn(evidence)
         population = driver.blank(len(carried))
         population.genes = carried
         if len(carried):
             distances.measure(population)
         collector.review(population)
-        if self._aids.repair:
+        if self._aids.consensus:
+            collector.tally.fill(0)
+        if self._aids.repair and isinstance(distances, _Distances):
             distances.allowed, distances.repairs = allowed_colors(evidence), True
         if collector.proven:
             collector.proofs.fill(0)
@@ -253,7 +279,20 @@ class TurnSearch:
             seeds = collector.last.copy() if self._aids.warm_start else None
         first_hit = (collector.first_hit or driver.evaluations) - self._carried
         candidates = collector.kept[: collector.held].copy()
-        return Findings(candidates, driver.evaluations, first_hit, driver.points), seeds
+        fallback = candidates if collector.held else self._fallback()
+        return Findings(candidates, driver.evaluations, first_hit, driver.points, fallback), seeds
+
+    def _fallback(self) -> Genes:
+        """The best new code that may be played, or the consensus if that is one too."""
+        collector, game = self._collector, self.driver.game
+        code = collector.best[: int(collector.least < math.inf)].copy()
+        if self._aids.consensus and collector.least and game.repeats and not game.lexicon:
+            agreed = collector.tally.argmax(axis=1).astype(np.uint8)[None]
+            code = code if (collector.played == agreed).all(axis=1).any() else agreed
+        if game.hard:
+            words = allowed_words(game, self.driver.history)
+            snap(code, as_columns(words, game.pegs), self.driver.state)
+        return code
 
     def _mention_a_long_wait(self) -> None:
         seconds, evaluations = work_clock() - self._started, self.driver.evaluations
@@ -264,12 +303,26 @@ class TurnSearch:
         if (to_the_limit := seconds * self._collector.limit / evaluations) >= _LONG_SECONDS:
             TurnSearch._next_notice = time.monotonic() + _SECONDS_BETWEEN_NOTICES
             _log.warning(
-                "A turn has found no consistent code in %s evaluations. At this pace it gives up "
-                "after %.1f minutes, at limit=%d; lower limit to give up sooner.",
+                "A turn has found no consistent code in %s evaluations. At this pace it plays "
+                "its best one after %.1f minutes, at limit=%d; lower limit to play sooner.",
                 f"{evaluations:,}",
                 to_the_limit / 60,
                 self._collector.limit,
             )
+
+
+def _fitness(game: Game, name: str | None) -> _Distances | PegDistance | RuleDistance:
+    if name == "peg-distance":
+        return PegDistance(game)
+    if not game.is_plain:
+        return RuleDistance(game, name == "match-distance")
+    return _Distances(
+        turns=Evidence(game).turns,
+        allowed=np.empty(0, np.int64),
+        scratch=new_scratch(game),
+        whites=game.whites,
+        by_matches=name == "match-distance",
+    )
 
 
 def _replaces(chosen: Configuration) -> bool:

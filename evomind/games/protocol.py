@@ -51,7 +51,7 @@ class Player(ABC):
 
     @abstractmethod
     def guess(self) -> Code | None:
-        """The next guess, or None to give up because no consistent code was found."""
+        """The next guess, or None to give up."""
 
     @abstractmethod
     def observe(self, guess: Code, feedback: Answer) -> None:
@@ -165,13 +165,6 @@ class Solver(Named):
 
     def _is_ours(self) -> bool:
         return type(self).__module__.startswith("evomind.")
-
-
-def check_evolvable(solver: Solver, game: Game) -> None:
-    """Refuse an evolutionary solver in a game that its kernels do not take."""
-    modules = (base.__module__ for base in type(solver).__mro__)
-    if not game.is_plain and any(name.startswith("evomind.codebreaker") for name in modules):
-        raise InputError(f"{solver.label} cannot play {game.name}; use entropy or swaszek")
 
 
 def parse_opener(game: Game, opener: str) -> Code:

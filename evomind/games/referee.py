@@ -12,7 +12,7 @@ from evomind.core.jit import work_clock
 from evomind.core.seeding import seeded_globals
 from evomind.games.feedback.wordle import uses_hints
 from evomind.games.lies import LIE_CHANCE, possible_misses
-from evomind.games.protocol import Generation, History, Player, Solver, check_evolvable
+from evomind.games.protocol import Generation, History, Player, Solver
 from evomind.games.rules import Answer, Code, Game, as_game
 
 MAX_TURN_LIMIT = 1_000_000
@@ -141,7 +141,6 @@ def play_game(
     trace: bool = False,
 ) -> GameRecord:
     """Play until the secret is guessed, the player gives up, or the turns run out."""
-    check_evolvable(solver, game)
     referee = Referee(game, secret, rng)  # first, so that every solver meets the same lies
     with seeded_globals(rng, needed=not solver._is_ours()):
         return _play(referee, solver, rng, max_turns or game.turn_limit, trace)

@@ -67,7 +67,8 @@ def test_a_turn_ends_at_its_candidates_its_budget_or_its_patience():
 
 def test_a_turn_without_a_consistent_code_goes_on_to_the_limit():
     guess, player = search([("1111", (0, 0)), ("1112", (3, 0))], limit=6000, repair=True)
-    assert (guess, player.evaluations) == (None, 6000)
+    assert player.evaluations == 6000
+    assert evomind.Distance("4x6", [("1111", (0, 0)), ("1112", (3, 0))])(guess) == (2,)
     generations = [row.generation for row in player.trace]
     assert generations[:201] == list(range(201))
     assert generations[-1] == 299

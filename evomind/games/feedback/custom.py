@@ -4,7 +4,7 @@ import functools
 import numbers
 import uuid
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
 from typing import Any
 
 import numba
@@ -12,6 +12,8 @@ import numpy as np
 from numba import literal_unroll
 
 from evomind.core.arrays import Bytes, Floats, Genes
+from evomind.core.blame import BlamedError
+from evomind.core.compiled import Snapshot, explaining, is_compiled
 from evomind.core.errors import InputError, quote
 from evomind.games.feedback.rule import Rule
 from evomind.games.notation import Answer, Code
@@ -37,9 +39,9 @@ class CustomRule(Rule):
         function = getattr(self.function, "func", self.function)  # inside a partial
         return str(getattr(function, "__name__", type(function).__name__)).strip("<>")
 
-    @property
+    @functools.cached_property
     def is_compiled(self) -> bool:
-        return hasattr(self.function, "py_func")
+        return is_compiled(self.function) and not isinstance(self.function, functools.partial)
 
     @property
     def width(self) -> int:
@@ -63,11 +65,14 @@ class CustomRule(Rule):
 
     def fill(self, guesses: Genes, columns: Bytes, out: Floats) -> None:
         try:
-            (self.kernel if self.is_compiled else self._fill_plainly)(guesses, columns, out)
+            if self.is_compiled:
+                with explaining(lambda: f"the rule {self.name}", self.function):
+                    self.kernel(guesses, columns, out)
+            else:
+                self._fill_plainly(guesses, columns, out)
             problem = None if np.isfinite(out).all() else "gave NaN or an infinity"
-        except numba.core.errors.NumbaError as error:
-            reason = [line for line in str(error).splitlines() if line.strip()][:2][-1]
-            raise InputError(f"the rule {self.name} does not compile: {reason}") from error
+        except BlamedError:
+            raise
         except (Exception, SystemExit) as error:
             problem = f"failed with {error!r}"
         if problem:  # once more, with care, to name the codes
@@ -80,7 +85,7 @@ class CustomRule(Rule):
     @functools.cached_property
     def kernel(self) -> Callable[[Genes, Bytes, Floats], None]:
         """`fill` for a compiled function, without the checks of its answers."""
-        score = numba.njit(boundscheck=True)(self.function.py_func)  # type: ignore[attr-defined]
+        (score,) = self._snapshot.jitted()
         is_single = not isinstance(self._first_answer, tuple)
         answers = numba.njit(lambda secret, guess: (score(secret, guess),)) if is_single else score
 
@@ -100,12 +105,21 @@ class CustomRule(Rule):
         return numba.njit(fill)  # type: ignore[no-any-return]
 
     def _fill_plainly(self, guesses: Genes, columns: Bytes, out: Floats) -> None:
-        function, codes = self.function, list(map(tuple, columns.T.tolist()))
-        for row, guess in enumerate(map(tuple, guesses.tolist())):
+        form: Any = np.array if is_compiled(self.function) else tuple  # a partial is not compiled
+        function, codes = self.function, list(map(form, columns.T.tolist()))
+        for row, guess in enumerate(map(form, guesses.tolist())):
             answers = np.array([function(code, guess) for code in codes])
             if answers.dtype.kind in "SUc":
                 raise TypeError("answers that are no numbers")
             out[row] = answers.reshape(len(codes), len(out[row])).T
+
+    @functools.cached_property
+    def _snapshot(self) -> Snapshot:
+        return Snapshot(self.function)
+
+    @functools.cached_property
+    def _plain(self) -> Callable[..., Any]:
+        return self._snapshot.plain()[0] if self.is_compiled else self.function
 
     @functools.cached_property
     def _first_answer(self) -> Answer:
@@ -117,9 +131,9 @@ class CustomRule(Rule):
             raise self._fault(secret, guess, f"gave {quote(answer)}, {first}")
 
     def _call(self, secret: Code, guess: Code) -> Answer:
-        codes = map(np.array, (secret, guess)) if self.is_compiled else (secret, guess)
+        codes = map(np.array, (secret, guess)) if is_compiled(self.function) else (secret, guess)
         try:
-            answer = getattr(self.function, "py_func", self.function)(*codes)
+            answer = self._plain(*codes)
         except (Exception, SystemExit) as error:
             raise self._fault(secret, guess, f"failed with {error!r}") from error
         answer = answer.tolist() if isinstance(answer, np.ndarray) else answer
@@ -135,7 +149,7 @@ class CustomRule(Rule):
         return InputError(f"the rule {self.name}({quote(secret)}, {quote(guess)}) {what}")
 
     def __getstate__(self) -> dict[str, Any]:
-        return {name: value for name, value in vars(self).items() if name != "kernel"}
+        return {each.name: getattr(self, each.name) for each in fields(self)}
 
 
 def _is_number(value: object) -> bool:

@@ -142,7 +142,9 @@ WORK = {
     "5x8, 150": lambda: games(150),
     "5x8, 20": lambda: games(20),
     "baseball": lambda: (
-        lambda seed: evomind.sweep_pressure([0.6], runs=20_000, seed=seed, trace=0, jobs=1)[0].runs
+        lambda seed: (
+            evomind.sweep_pressure([0.6], runs=20_000, seed=seed, trace=0, jobs=1).results[0].runs
+        )
     ),
 }
 #: Ratios of speed. A name after "old " is run by the other release.

@@ -83,22 +83,29 @@ class Evolution:
             self._search = front(driver=driver, longest_silence=longest_silence)
             driver.shown = self._search
         #: Whether code of a user's may draw from generators that we did not hand it.
-        self._draws = getattr(driver.fitness, "draws", True) or len(self.users) > 1
-        self._draws &= bool(self.users)
+        parts = driver.fitness, driver.steering, self._bound, *vars(self._bound).values()
+        quiet = {part.users for part in parts if not getattr(part, "draws", True)}
+        self._draws = bool(self.users.keys() - quiet)
         # Plain code is named where it is called. Among compiled code the culprit is unknown.
         suspects = [name for name, is_plain in self.users.items() if not is_plain]
         suspects += [] if algorithm.trusted else list(dict(algorithm.users_code()))[:1]
         self.blame = (
             Blame(lambda: " or ".join(dict.fromkeys(suspects))) if suspects else nullcontext()
         )
+        #: Whether no part is plain Python.
+        self.is_compiled = not any(self.users.values())
+        # A plain fitness or schedule is called back from kernels.
+        has_operators = any(getattr(part, "is_interpreted", False) for part in parts)
+        self._can_compile = (
+            algorithm.trusted and is_compiled(algorithm.evolve) and not has_operators
+        )
+        self._is_users_kernel, driver.restarts_alone = (
+            hasattr(self._bound, "front"),
+            not chosen.first,
+        )
         self._seconds = self._started = 0.0
         if not self.is_compiled:
             driver.listeners.append(self._mention_slowness)
-
-    @property
-    def is_compiled(self) -> bool:
-        """Whether no part is plain Python."""
-        return not any(self.users.values())
 
     def seeded(self) -> Any:
         """The context for whatever calls users' code in one search."""
@@ -106,8 +113,12 @@ class Evolution:
 
     def run(self) -> None:
         """Evolve until the search is finished, starting afresh whenever a lifetime ends."""
-        driver, search, self._started = self.driver, self._search, work_clock()
-        live = self._compiled if self._runs_compiled() else self._interpret
+        driver, search = self.driver, self._search
+        is_kernel = self._is_users_kernel or (self._can_compile and _is_compiling.get())
+        if is_kernel and not self.users:  # a turn can be over in no time, so this is kept short
+            driver.restart()
+            return self._compiled()
+        live, self._started = self._compiled if is_kernel else self._interpret, work_clock()
         if search is not driver:
             search.yielded_at, search.idle, search.failure = driver.evaluations, 0, None
         with self.blame, suppress(Finished):
@@ -120,6 +131,7 @@ class Evolution:
                 if driver.evaluations == before and not driver.finished:
                     raise InputError("evolve() evaluated no code; call search.evaluate(...)")
         self._seconds += work_clock() - self._started
+        return None
 
     def generations(self) -> Iterator[Any]:
         """One lifetime's populations, which the driver does not get to see."""
@@ -130,11 +142,6 @@ class Evolution:
         self.driver.restart()
         if self._first and not self.driver.seeded:
             self.driver.start_from(self._first(self.algorithm.size))
-
-    def _runs_compiled(self) -> bool:
-        if not self.algorithm.trusted:
-            return hasattr(self._bound, "front")
-        return self.is_compiled and _is_compiling.get() and is_compiled(self.algorithm.evolve)
 
     def _interpret(self) -> None:
         populations, tick = self._bound.evolve(self._search), self._search.tick
@@ -160,8 +167,8 @@ class Evolution:
         if seconds > _LONG_SECONDS and part not in _mentioned:
             _mentioned.add(part)
             _log.warning(
-                "This run is interpreted, since %s is plain Python. If Numba can compile all of "
-                "your code, @evomind.compiled makes it many times faster.",
+                "This run is not compiled, since %s is plain Python. If Numba can compile your "
+                "code, @evomind.compiled can make it many times faster.",
                 part,
             )
 

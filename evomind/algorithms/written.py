@@ -59,7 +59,7 @@ class Written(Heuristic):
                 raise InputError("evolve() must yield its populations, not return one")
             fields = {key: self._field(key, search) for key in names}
         bound = bind(self, fields, digest=snapshot.digest, **members)
-        bound.front = CompiledSearch
+        bound.front, bound.users, bound.draws = CompiledSearch, name, snapshot.draws
 
         def compile_for(front: CompiledSearch) -> Any:
             with explaining(lambda: name, evolve):

@@ -1,6 +1,5 @@
 """Choosing a turn's guess: among the candidates, then by evolving it, then by looking ahead."""
 
-import functools
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -10,13 +9,10 @@ from evomind.codebreaker.learned.chooser import Effort, LearnedChooser
 from evomind.codebreaker.learned.costs import fitted_model
 from evomind.codebreaker.lookahead import look_ahead
 from evomind.codebreaker.probes import Prober
-from evomind.codebreaker.splitting import TOLERANCE, class_costs, weigh_guesses
+from evomind.codebreaker.splitting import class_costs
 from evomind.core.arrays import Genes
 from evomind.core.settings import Settings, number
-from evomind.games.rules import Code, Feedback, Game
-from evomind.games.scoring import encode, outcome_of
-
-_MOST_CANDIDATES_WEIGHED = 200
+from evomind.games.rules import Code, Game
 
 
 class ChoiceRules(Settings):
@@ -62,21 +58,16 @@ class GuessChooser:
         rules, candidates, game = self._rules, self._candidates, self._turn.game
         # In powers of two, so that few tables serve all turns.
         by_size = class_costs(rules.choice, 1 << len(candidates).bit_length())
-        encoded, win = encode(candidates, game.colors, game.whites), _win(game.pegs)
-        guesses = candidates[:_MOST_CANDIDATES_WEIGHED]
-        costs = np.empty(len(guesses))
-        weigh_guesses(encoded, encoded, win, by_size, costs)
-        # A guess that cannot win does no better than to leave every candidate on its own.
-        is_perfect = costs[best := costs.argmin()] <= len(candidates) * by_size[1] + TOLERANCE
-        if rules.probes and not is_perfect:
-            evolve, rng = self._turn.prober.evolve, self._turn.rng
-            guesses, costs = evolve(guesses, costs, encoded, by_size, rules.probes, rng)
-            best = costs.argmin()
-        self.scorings += len(guesses) * len(candidates)
+        kept, is_perfect = self._turn.prober.weigh(
+            candidates, by_size, rules.probes, self._turn.rng
+        )
+        self.scorings += kept.count * len(candidates)
         if is_perfect or len(candidates) > rules.lookahead:
-            return tuple(guesses[best].tolist())
-        ranked = guesses[costs.argsort(kind="stable")]
-        guess, scorings = look_ahead(game, ranked, rules.shortlist, encoded, win, by_size)
+            return tuple(kept.guesses[kept.best].tolist())
+        ranked = kept.guesses[kept.costs[: kept.count].argsort(kind="stable")]
+        guess, scorings = look_ahead(
+            game, ranked, rules.shortlist, kept.candidates, kept.win, by_size
+        )
         self.scorings += scorings
         return guess
 
@@ -87,8 +78,3 @@ class GuessChooser:
         guess = chooser.choose(Effort(rules.probes, rules.shortlist, rules.lookahead))
         self.scorings += chooser.scorings
         return guess
-
-
-@functools.cache
-def _win(pegs: int) -> int:
-    return outcome_of(Feedback(pegs, 0))

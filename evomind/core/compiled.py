@@ -1,7 +1,10 @@
 """Users' code for the compiled run: the mark, and compiling it with checks and a true cache key."""
 
+import dis
+import functools
 import hashlib
 import inspect
+import itertools
 import pickle
 import re
 import types
@@ -28,6 +31,7 @@ CHECKED: dict[str, Any] = {"boundscheck": True, "error_model": "python"}
 _PLACE = re.compile(
     r'File "(?P<file>[^"]+)", line (?P<line>\d+):\n(?:.*\n){0,3}?(?P<text>.*)\n *\^'
 )
+_WRITES = re.compile(r"^STORE_(SUBSCR|SLICE|ATTR)|^BINARY_OP .*=|sort|fill|shuffle|put|copyto|out")
 _NOISE = re.compile(r"Failed in |During: |No implementation of function|Internal error|\s*$")
 
 
@@ -73,6 +77,8 @@ class Snapshot:
         self._hash = hashlib.sha256()
         #: Whether they may draw from Numba's own generators, which then need a seed.
         self.draws = False
+        #: Whether they may change an array in place.
+        self.writes = False
         for function in functions:
             self._take_in(function, ())
         self.digest = self._hash.hexdigest()[:16]
@@ -98,8 +104,10 @@ class Snapshot:
             if function not in self._reads:
                 codes = list(codes_in(function.__code__))
                 names = tuple(name for code in codes for name in code.co_names)
-                self.draws |= "random" in names or "objmode" in names
-                reads = {name: function.__globals__.get(name) for name in names}
+                self.draws |= any(map(_may_draw, codes))
+                self.writes |= any(map(_may_write, codes))
+                loaded = (name for code in codes for name in _globals_of(code))
+                reads = {name: function.__globals__.get(name) for name in loaded}
                 self._reads[function] = reads = reads | inspect.getclosurevars(function).nonlocals  # type: ignore[operator]
                 for code in codes:
                     constants = [each for each in code.co_consts if not inspect.iscode(each)]
@@ -117,7 +125,7 @@ class Snapshot:
                 self._take_in(each, names)
         else:
             self._hash.update(spelled := _spelled(value))
-            self.draws |= b"random" in spelled
+            self.draws |= b"random" in spelled and not isinstance(value, str | bytes)
 
     def _copies(self, finish: Callable[[Any, Any], Any]) -> list[Any]:
         made: dict[Any, Any] = {}
@@ -139,14 +147,35 @@ class Snapshot:
                 )
                 copy.__kwdefaults__ = function.__kwdefaults__
                 made[function] = finish(copy, value)
-                for name, read in (reads := self._reads[function]).items():
+                names = [name for part in codes_in(code) for name in part.co_names]
+                for name, read in self._reads[function].items():
                     if name in cells:
-                        cells[name].cell_contents = copy_of(read, reads)
+                        cells[name].cell_contents = copy_of(read, names)
                     elif name in scope:
-                        scope[name] = copy_of(read, reads)
+                        scope[name] = copy_of(read, names)
             return made[function]
 
         return [copy_of(function, ()) for function in self._functions]
+
+
+@functools.lru_cache(maxsize=256)
+def _may_draw(code: types.CodeType) -> bool:
+    """Whether code names `random` other than as a method of a search or of its `rng`."""
+    steps = itertools.pairwise(dis.get_instructions(code))
+    return "objmode" in code.co_names or any(
+        step.argval == "random" and owner.argval not in ("search", "rng") for owner, step in steps
+    )
+
+
+@functools.lru_cache(maxsize=256)
+def _may_write(code: types.CodeType) -> bool:
+    steps = (f"{step.opname} {step.argrepr}" for step in dis.get_instructions(code))
+    return any(map(_WRITES.search, steps))
+
+
+@functools.lru_cache(maxsize=256)
+def _globals_of(code: types.CodeType) -> list[str]:
+    return [step.argval for step in dis.get_instructions(code) if step.opname == "LOAD_GLOBAL"]
 
 
 def _names_in(names: Any, module: types.ModuleType) -> list[str]:

@@ -19,7 +19,7 @@ from typing import Any, TypeVar, cast
 
 import numba
 import numpy as np
-from numba.core import caching, cgutils, codegen, compiler, event, serialize
+from numba.core import caching, cgutils, codegen, compiler, event, registry, serialize
 from numba.core.typing.templates import infer_global
 from numba.extending import intrinsic
 from numba.np.arrayobj import populate_array
@@ -31,6 +31,7 @@ _IMPORT = re.compile(r"^ *(?:from ([\w.]+) )?import (\([^)]*\)|.*)", re.MULTILIN
 # All spelled out: an option that is not set is taken over from whichever kernel calls first.
 _OPTIONS: dict[str, object] = {
     "_nrt": True,
+    "boundscheck": False,
     "forceinline": False,
     "fastmath": False,
     "error_model": "numpy",
@@ -70,22 +71,22 @@ FOLDED: dict[str, Any] = {
 
 def kernel(function: Function) -> Function:
     """Compile `function` on first use, and keep the machine code for later runs."""
-    return dispatcher_of(function)
+    return _with_part(function)
 
 
 def lean_kernel(function: Function) -> Function:
     """A kernel that neither allocates nor returns arrays, and so skips reference counting."""
-    return dispatcher_of(function, _nrt=False)
+    return _with_part(function, _nrt=False)
 
 
 def finite_kernel(function: Function) -> Function:
     """A lean kernel that never meets a NaN, so that its searches for extremes can vectorize."""
-    return dispatcher_of(function, _nrt=False, fastmath={"nnan", "nsz"})
+    return _with_part(function, _nrt=False, fastmath={"nnan", "nsz"})
 
 
 def inline_kernel(function: Function) -> Function:
     """A small lean kernel that is always folded into its callers, so that their loops vectorize."""
-    return dispatcher_of(function, _nrt=False, forceinline=True)
+    return _with_part(function, _nrt=False, forceinline=True)
 
 
 def kernel_part(function: Function) -> Function:
@@ -110,6 +111,22 @@ def dispatcher_of(function: Function, digest: str = "", **options: object) -> Fu
     dispatcher = numba.njit(nogil=True, **(_OPTIONS | options))(function)
     if not numba.config.DISABLE_JIT and not options.get("no_cpython_wrapper"):
         dispatcher._cache = _DiskCache(function, digest)
+    return cast(Function, dispatcher)
+
+
+class _Kernel(registry.CPUDispatcher):  # type: ignore[misc]
+    """Other kernels get their own copy of it, since Numba would optimize a finished one again."""
+
+    @functools.cached_property
+    def _numba_type_(self) -> Any:
+        _twins.append(part := dispatcher_of(self.py_func, **FOLDED | self.own_options))
+        return numba.types.Dispatcher(part)
+
+
+def _with_part(function: Function, **options: Any) -> Function:
+    dispatcher: Any = dispatcher_of(function, **options)
+    if not numba.config.DISABLE_JIT and function.__name__ not in function.__code__.co_names:
+        dispatcher.__class__, dispatcher.own_options = _Kernel, {"forceinline": False} | options
     return cast(Function, dispatcher)
 
 

@@ -57,7 +57,9 @@ class Struct(ctypes.Structure):
 
     def link(self, place: int, key: int, name: str, arguments: tuple[Any, ...]) -> None:
         """Compile or load a kernel method, and leave its address for the kernel that asked."""
-        compiled = getattr(type(self), name).compile(self.numba_type, *arguments)
+        overrides = (vars(base).get(name) for base in type(self).__mro__)
+        method = next(each for each in overrides if isinstance(each, KernelMethod))
+        compiled = method.compile(self.numba_type, *arguments)
         address = compiled.library.get_pointer_to_function(compiled.fndesc.llvm_func_name)
         self._links[2 * place : 2 * place + 2] = key, address
 

@@ -65,7 +65,25 @@ class Fitness(Struct):
 
     @kernel_method
     def measure(self, population: Population) -> None:
-        """Fill in the fitness. Codes may be repaired in place."""
+        """Fill in the fitness. Codes may be repaired in place.
+
+        If an override is plain Python, kernels call this in its place, which lends it a copy.
+        """
+        search = population.search
+        if len(search.lent_genes) != len(population):
+            search.make_room_to_lend(len(population))
+        copy_genes(search.lent_genes, population.genes)
+        for row in range(len(population)):
+            search.lent_fitness[row] = population.fitness[row]
+        self._measure_lent(search)
+        copy_genes(population.genes, search.lent_genes)
+        copy_genes(population.objectives, search.lent_objectives)
+        for row in range(len(population)):
+            population.fitness[row] = search.lent_fitness[row]
+
+    @python_method
+    def _measure_lent(self, search: "Driver") -> None:
+        self.measure(search.lent)
 
 
 @struct
@@ -96,6 +114,9 @@ class Driver(Struct):
     seeds: Genes  #: the first `seeded` rows are what the next first population starts from
     wide: Genes  #: no rows, but the type of the genes that users' code gets
     pinned_rng: Pinned
+    lent_genes: Genes  #: these three are those of the population `lent`
+    lent_fitness: Floats
+    lent_objectives: Floats
     curve_keys: Integers
     curve_values: Floats
     # What the search is like.
@@ -103,6 +124,7 @@ class Driver(Struct):
     budget: int
     cutoff: int  #: the search ends at this very evaluation
     steers: bool
+    restarts_alone: bool
     reviews: bool
     tracing: bool
     maximizes: bool  #: the fitness is a negated score
@@ -153,6 +175,7 @@ class Driver(Struct):
             block_rows=max(_PULSE_GENES // space.length // _ROWS_PER_TOSS, 1) * _ROWS_PER_TOSS,
             **{"cutoff": 1 << 62, **fields},
         )
+        self.make_room_to_lend(0)
         self.game: Any = None
         self.history: Sequence[Any] = ()
         self.shown: Any = self  #: what a user's schedule gets
@@ -181,6 +204,22 @@ class Driver(Struct):
         """Have the next first population start from these legal codes."""
         self.seeds, self.seeded = genes, len(genes)
 
+    @python_method
+    def make_room_to_lend(self, count: int) -> None:
+        """For a plain fitness, which cannot see a population that kernels have made."""
+        lent = self.lent = self.blank(count)
+        self.lent_genes, self.lent_fitness = lent.genes, lent.fitness
+        self.lent_objectives = lent.objectives
+
+    @lean
+    def again(self) -> bool:
+        """Whether a compiled `evolve` whose lifetime is over may start the next one by itself."""
+        if self.finished or not self.restarts_alone:
+            return False
+        self.restart()
+        return True
+
+    @lean
     def restart(self) -> None:
         """Start an algorithm's lifetime."""
         self.age = self.checked_age = 0
@@ -228,9 +267,13 @@ class Driver(Struct):
 
     def evaluate(self, population: Population) -> Population:
         """Give codes their fitness. Past the end of the search it is infinite, and not counted."""
+        self._measure_in_blocks(population)
+        return population
+
+    @lean
+    def _measure_in_blocks(self, population: Population) -> None:
         for first in range(0, len(population), self.block_rows):
             self._measure(population.rows(first, first + self.block_rows))
-        return population
 
     @lean
     def _measure(self, population: Population) -> None:
@@ -269,6 +312,12 @@ class Driver(Struct):
         self.checked_age, self.checked_evaluations = self.age, self.evaluations
         self.checked_best, self.checked_gains = best, self.gains
         return is_stagnant
+
+    @lean
+    def tick_unseen(self) -> bool:
+        """`tick`, where nothing reviews, traces or restarts, and so no population is needed."""
+        self.generation += int(not self.finished)
+        return self.finished
 
     @lean
     def _close(self, population: Population) -> None:

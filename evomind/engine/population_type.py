@@ -160,6 +160,14 @@ def _copy_genes(target: Genes, source: Genes) -> None:
             target[row, place] = source[row, place]
 
 
+@kernel_part
+def copy_scores(target: Population, source: Population) -> None:
+    """Copy all that is known of some codes, but not their genes."""
+    copy_genes(target.objectives, source.objectives)
+    for row in range(len(source)):
+        target.fitness[row], target.origins[row] = source.fitness[row], source.origins[row]
+
+
 class _InKernels:
     """The members of `Population`, where NumPy's way of writing them does not compile."""
 
@@ -219,9 +227,7 @@ class _InKernels:
     def widened(self: Any) -> Population:
         wide = allocate(self.search, self.search.wide, len(self))
         copy_genes(wide.genes, self.genes)
-        copy_genes(wide.objectives, self.objectives)
-        for row in range(len(self)):
-            wide.fitness[row], wide.origins[row] = self.fitness[row], self.origins[row]
+        copy_scores(wide, self)
         return wide
 
 

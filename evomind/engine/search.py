@@ -4,15 +4,16 @@ from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
-from numba.extending import overload, register_jitable
+from numba.extending import overload
 
 from evomind.core.arrays import Genes
 from evomind.core.errors import InputError, quote, whole_number
+from evomind.core.jit import kernel
 from evomind.core.members import lean, python_method
 from evomind.core.structs import Struct, struct
 from evomind.engine.driver import Driver
 from evomind.engine.population import Population, checked_fitness
-from evomind.engine.population_type import PopulationType, copy_genes
+from evomind.engine.population_type import PopulationType, copy_genes, copy_scores
 from evomind.spaces.space import MAX_GENES, Space
 
 _MOST_IDLE_GENERATIONS = 10_000
@@ -199,19 +200,22 @@ class CompiledSearch(_Front):
             self._break_off()
         return self.driver.evaluate(admitted(self.driver, genes_of(codes))).widened()
 
+    def again(self) -> bool:
+        return False  # Python checks that a lifetime has evaluated something
+
     def note(self, key: int, value: float) -> None:
         self.driver.note(key, value)
 
     def tick(self, population: Population) -> bool:
         self._count_yield()
-        if self.driver.reviews or self.driver.tracing:
-            checked = admitted(self.driver, population.genes)
-        else:  # nothing will read the genes
-            checked = self.driver.blank(len(population))
-        for row, value in enumerate(population.fitness):
+        for value in population.fitness:
             if value != value:
                 raise ValueError("evolve() must yield a Population that search.evaluate returned")
-            checked.fitness[row] = value
+        driver = self.driver
+        if not (driver.reviews or driver.tracing or driver.stagnant_generations):
+            return driver.tick_unseen()
+        checked = admitted(driver, population.genes)
+        copy_scores(checked, population)
         return self.driver.tick(checked)
 
     @python_method
@@ -236,7 +240,7 @@ def _genes_of(codes):  # type: ignore[no-untyped-def]
     return (lambda codes: codes) if getattr(codes, "ndim", 0) == 2 else None
 
 
-@register_jitable  # type: ignore[untyped-decorator]
+@kernel
 def admitted(driver: Driver, genes: Genes) -> Population:
     """For kernels: a user's codes, checked, as a population that our kernels can take."""
     if not len(genes) or genes.shape[1] != driver.space.length:

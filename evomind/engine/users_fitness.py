@@ -37,6 +37,7 @@ from evomind.engine.population import (
 )
 from evomind.spaces.space import Space
 
+_PLAIN_NUMBERS = frozenset({int, float, np.float64})
 _POPULATION_MEMBERS = {"genes", "with_genes", "fitness", "ranked", "best", "offspring"}
 
 
@@ -93,27 +94,31 @@ class PlainFitness(Fitness):
                 _keep_change(population, row, list(given.genes[row]))
 
     def _measure_each(self, population: Population) -> None:
-        function, sign, target, values = self.function, self.sign, self.target, list[float]()
+        sign, goal, values = self.sign, self.sign * self.target, list[float]()
         codes = population.search.space.subject.listed(population.genes)
-        mapped = self._mapped(population, codes) if population.search.map else None
+        function = self._mapped(population, codes) if population.search.map else self.function
+        # Most values are neither a hit nor in need of a second look, and one test finds those.
+        low, high = (max(goal, -EXACT), EXACT) if sign > 0 else (-EXACT, min(goal, EXACT))
         for code, individual in zip(codes, self._copies(codes), strict=True):
-            value = mapped.pop() if mapped else function(individual)
+            value = function(individual)
             if type(value) is tuple and len(value) == 1:
                 value = value[0]
-            if type(value) not in (int, float) or not -EXACT <= value <= EXACT:
-                value = checked_value(value, sign)
             if individual != code:
                 _keep_change(population, len(values), individual)
-            values.append(value := sign * value)
-            if value <= target and self.confirms(population.genes[len(values) - 1], value):
+            if type(value) in _PLAIN_NUMBERS and low < value < high:
+                values.append(value)
+                continue
+            values.append(value := checked_value(value, sign))
+            is_hit = sign * value <= self.target
+            if is_hit and self.confirms(population.genes[len(values) - 1], sign * value):
                 break
-        population.fitness[: len(values)] = values
+        population.fitness[: len(values)] = values if sign > 0 else [-value for value in values]
 
     def _copies(self, codes: list[Any]) -> Iterator[Any]:
         return map(dict if type(codes[0]) is dict else self._individual, codes)
 
-    def _mapped(self, population: Population, codes: list[Any]) -> list[Any]:
-        """The values from a toolbox's own `map`, last first."""
+    def _mapped(self, population: Population, codes: list[Any]) -> Function:
+        """Something that hands out, one by one, the values from a toolbox's own `map`."""
         individuals = list(self._copies(codes))
         values = list(population.search.map(self.function, individuals))
         if len(values) != len(codes):
@@ -121,7 +126,8 @@ class PlainFitness(Fitness):
         for row, individual in enumerate(individuals):
             if individual != codes[row]:
                 _keep_change(population, row, individual)
-        return values[::-1]
+        remaining = iter(values)
+        return lambda _: next(remaining)
 
 
 def _keep_change(population: Population, row: int, code: Any) -> None:
@@ -176,9 +182,9 @@ class CompiledFitness(Fitness):
             self.worst = fitness
             for place in range(len(code)):
                 self.worst_code[place] = genes[row, place]
-        for place in range(len(code)):
+        for place in range(len(code) * self.repairs):
             changes |= code[place] != genes[row, place]
-        if changes and self.repairs and population.search.space.holds(code):
+        if changes and population.search.space.holds(code):
             for place in range(len(code)):
                 genes[row, place] = code[place]
 
@@ -273,7 +279,7 @@ def compiled_fitness(
     fitness: CompiledFitness = _subclass(method, history)(
         **fields,
         sign=sign,
-        repairs=repairs,
+        repairs=repairs and method.snapshot.writes,
         code=np.empty(space.length, space.wide),
         worst=-math.inf,
         worst_code=np.empty(space.length, space.wide),

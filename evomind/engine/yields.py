@@ -1,4 +1,4 @@
-"""Compiling an `evolve`: each `yield p` becomes `if search.tick(p): return`.
+"""Compiling an `evolve`: each `yield p` becomes `if search.tick(p):` end this lifetime.
 
 Numba's own generators leak their arrays when they are abandoned, as they would be in every turn.
 """
@@ -56,8 +56,15 @@ class _YieldsToTicks(FunctionPass):  # type: ignore[misc]
         value: Any = getattr(statement, "value", None)
         writer = _Writer(block, statement.loc)
         operation = getattr(value, "op", None) if isinstance(value, ir.Expr) else None
+        if isinstance(statement, ir.Return):
+            block.append(ir.Jump(self._end, statement.loc))
+            return block
         if isinstance(value, ir.Yield):
-            block = self._branch(writer, writer.call(self._search, "tick", value.value))
+            is_over, (label, block) = (
+                writer.call(self._search, "tick", value.value),
+                self._new(block),
+            )
+            writer.block.append(ir.Branch(is_over, self._end, label, statement.loc))
             statement.value = ir.Const(None, statement.loc)
         elif operation == "getattr" and value.attr == "record":
             self._records.add(statement.target.name)
@@ -72,15 +79,24 @@ class _YieldsToTicks(FunctionPass):  # type: ignore[misc]
         block.append(statement)
         if isinstance(value, ir.Arg) and value.index == 1:
             self._search = writer.assign(statement.target)
+            return self._loop(writer)
         return block
 
-    def _branch(self, writer: _Writer, is_over: Any) -> Any:
-        scope, place, label = writer.block.scope, writer.place, max(self._blocks) + 1
-        writer.block.append(ir.Branch(is_over, label, label + 1, place))
-        leaving = _Writer(self._blocks.setdefault(label, ir.Block(scope, place)), place)
-        result = leaving.assign(ir.Expr.cast(leaving.constant(None), place))
-        leaving.block.append(ir.Return(result, place))
-        return self._blocks.setdefault(label + 1, ir.Block(scope, place))
+    def _loop(self, writer: _Writer) -> Any:
+        """Give the block that starts a lifetime, and write the `_end` that may lead back to it."""
+        (start, body), (self._end, end), (last, leaving) = (
+            self._new(writer.block) for _ in range(3)
+        )
+        place = writer.place
+        writer.block.append(ir.Jump(start, place))
+        end.append(ir.Branch(_Writer(end, place).call(self._search, "again"), start, last, place))
+        writer = _Writer(leaving, place)
+        leaving.append(ir.Return(writer.assign(ir.Expr.cast(writer.constant(None), place)), place))
+        return body
+
+    def _new(self, neighbor: Any) -> tuple[int, Any]:
+        label = max(self._blocks) + 1
+        return label, self._blocks.setdefault(label, ir.Block(neighbor.scope, neighbor.loc))
 
 
 class EvolveCompiler(compiler.CompilerBase):  # type: ignore[misc]

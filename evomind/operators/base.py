@@ -53,12 +53,16 @@ class Variation(Operator):
             )
 
     def __call__(self, codes: Population) -> Population:
+        self._vary_in_blocks(codes)
+        return codes
+
+    @lean
+    def _vary_in_blocks(self, codes: Population) -> None:
         search = codes.search
         for first in range(0, len(codes), search.block_rows):
             if first:
                 search.pulse(search.block_rows * search.space.length)
             self.vary(codes.rows(first, first + search.block_rows))
-        return codes
 
     @kernel_method
     def vary(self, codes: Population) -> None:

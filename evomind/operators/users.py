@@ -81,6 +81,8 @@ def check_operator(slot: str, operator: Function, space: Space) -> None:
 class _PlainOperator:
     """A plain function, called as a bound operator is."""
 
+    is_interpreted = True
+
     def __init__(self, operator: UsersOperator, built_in: Any) -> None:
         slot, self._function = operator.built_in.slot, operator.function
         self._run = _ADAPTERS[slot][takes_populations(self._function)]

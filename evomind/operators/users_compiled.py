@@ -3,12 +3,13 @@
 from typing import Any
 
 from numba.core import types
-from numba.extending import overload, register_jitable
+from numba.extending import overload
 
 from evomind.core.arrays import Genes
 from evomind.core.blame import Blame
 from evomind.core.compiled import bound_arguments, users_function, users_method
 from evomind.core.import_paths import Function
+from evomind.core.jit import kernel
 from evomind.core.randomness import random_share
 from evomind.core.structs import bind
 from evomind.engine.population import Population
@@ -32,7 +33,9 @@ def bind_compiled(function: Function, name: str, built_in: Any, supplied: int) -
         fields["crossover"] = built_in.crossover
     compiled = users_method(template, function, name)
     digest = f"{template.__name__} {compiled.digest}"
-    return bind(base(), fields, digest=digest, **{method: compiled})
+    bound = bind(base(), fields, digest=digest, **{method: compiled})
+    bound.users, bound.draws = name, compiled.snapshot.draws
+    return bound
 
 
 def _select(self: Any, population: Population, parents: Population) -> None:
@@ -87,14 +90,14 @@ _TEMPLATES: dict[str, tuple[Any, str, Any]] = {
 }
 
 
-@register_jitable  # type: ignore[untyped-decorator]
+@kernel
 def _overwrite(population: Population, genes: Genes) -> None:
     if len(genes) != len(population):
         raise ValueError("it must return as many codes as it was asked for")
     copy_genes(population.genes, admitted(population.search, genes).genes)
 
 
-@register_jitable  # type: ignore[untyped-decorator]
+@kernel
 def _store(codes: Population, genes: Genes, row: int, code: Genes) -> None:
     if len(code) != genes.shape[1]:
         codes.search.refuse_shape(1, len(code))

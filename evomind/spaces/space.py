@@ -127,7 +127,7 @@ class Space:
 
     def listed(self, genes: Genes) -> list[Any]:
         """The codes as a plain function gets them."""
-        return genes.data.tolist()  # quicker than NumPy's own
+        return genes.tolist()  # type: ignore[no-any-return]
 
     def reported(self, code: Genes) -> Any:
         """One code as results show it."""

@@ -108,9 +108,12 @@ def test_our_pass_still_turns_yields_into_calls_of_tick():
             self.calls += 1
             return count == 2
 
+        def again(self):
+            return self.calls < 40
+
     counter = Counter()
     assert uncached(evolve, pipeline_class=EvolveCompiler)(None, counter) is None
-    assert counter.calls == 33
+    assert counter.calls == 66
 
 
 def test_the_lane_instructions_match_numpy():

@@ -12,7 +12,14 @@ from evomind.core.members import kernel_method
 from evomind.engine.driver import Driver
 from evomind.engine.population import Population
 from evomind.problems.baseball.settings import PublishedRules
-from evomind.problems.baseball.step import Members, breed, draw_first, fits_in_a_key
+from evomind.problems.baseball.step import (
+    DOZEN,
+    Members,
+    breed,
+    draw_first,
+    father_masks,
+    fits_in_a_key,
+)
 from evomind.spaces.space import Space
 
 
@@ -63,5 +70,8 @@ class PublishedGA(Heuristic, PublishedRules):
             "mutate_to_absent": self.mutate_to == "absent" and has_enough_digits,
             "old_genes": np.empty((self.population, space.length), space.dtype),
             "old_fitness": np.empty(self.population),
+            "masks": father_masks(space.length * fits_in_a_key(space.length, space.values)),
+            "taken": np.full(-(-self.population // DOZEN) * DOZEN, -1),  # the new list's keys
+            "order": np.empty(self.population + 1, np.int64),
             "old_keys": np.empty(self.population, np.int64),
         }

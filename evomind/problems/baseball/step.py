@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from evomind.core.arrays import Floats, Genes, Integers, Words
-from evomind.core.jit import kernel_part
+from evomind.core.jit import kernel_part, popcount
 from evomind.core.lanes import copy_row
 from evomind.core.randomness import occurs_before, random_below, random_share
 
@@ -18,6 +18,8 @@ FROM_NEW_LIST, FROM_ELITES, FROM_OLD_LIST = range(3)
 AVOID_REPEATS, UNIFORM, ONE_POINT, NO_CROSSOVER = range(4)
 OLDEST_FIRST, NEWEST_FIRST, RANDOM_FIRST = range(3)
 
+DOZEN = 12
+_PUBLISHED_DIGITS = 5
 _DIGIT_BITS = 4
 _DIGIT_MASK = (1 << _DIGIT_BITS) - 1
 
@@ -49,68 +51,91 @@ def draw_first(rules: Rules, genes: Genes, state: Words) -> None:
 @kernel_part
 def breed(rules: Rules, old: Members, new: Members, state: Words) -> bool:
     """Turn `new` into its elites and unscored children, if it can be filled. `old` is scratch."""
-    size = len(new.genes)
+    size, length = new.genes.shape
     for row in range(size):
         copy_row(old.genes, row, new.genes, row)
         old.fitness[row], old.keys[row] = new.fitness[row], _key(new.genes[row])
     _keep_elites(rules, old, new, state)
+    for row in range(size):
+        rules.taken[row] = new.keys[row] if row < rules.elites and rules.drop_duplicates else -1
+    pool = old if rules.parents == FROM_OLD_LIST else new
     for row in range(rules.elites, size):
-        pool, choices = new, row
-        if rules.parents == FROM_ELITES:
-            choices = rules.elites
-        elif rules.parents == FROM_OLD_LIST:
-            pool, choices = old, size
-        for _ in range(rules.max_attempts):
-            mother, father = random_below(state, choices), random_below(state, choices - 1)
-            father += int(father >= mother)
-            if _try_child(rules, pool, np.uint64(mother), np.uint64(father), new, row, state):
-                break
+        choices = (row, rules.elites, size)[rules.parents]
+        if not rules.packed:
+            is_bred = _breed_row(rules, pool, choices, new, row, state)
+        elif length == _PUBLISHED_DIGITS:  # a constant, so that the loops over digits unroll
+            is_bred = _breed_key(rules, pool.keys, choices, new, row, _PUBLISHED_DIGITS, state)
         else:
+            is_bred = _breed_key(rules, pool.keys, choices, new, row, length, state)
+        if not is_bred:
             return False
     return True
 
 
 @kernel_part
-def _try_child(
-    rules: Rules, pool: Members, mother: Row, father: Row, new: Members, row: int, state: Words
+def _breed_key(
+    rules: Rules, pool: Integers, choices: int, new: Members, row: int, length: int, state: Words
 ) -> bool:
-    """Breed a child into `row`, and say whether it may stay."""
-    child = new.genes[np.uint64(row)]
-    if rules.packed:
-        key = _cross_keys(rules, pool.keys[mother], pool.keys[father], len(child), state)
-        mutates = random_share(state) < rules.mutation
-        if not mutates and _is_taken(rules, new.keys, row, key):
-            return False  # as most attempts end, before a digit is written
-        for place in range(len(child)):
-            child[place] = key >> _DIGIT_BITS * place & _DIGIT_MASK
-    else:
-        _cross_rows(rules, pool.genes[mother], pool.genes[father], child, state)
-        mutates = random_share(state) < rules.mutation
-    if mutates or not rules.packed:
-        if mutates:
+    """Breed a child into `row` that may stay. Most attempts fail before a digit is written."""
+    taken = rules.taken
+    masks, mutation = rules.masks, rules.mutation
+    mended = -int(rules.crossover == AVOID_REPEATS)
+    for _ in range(rules.max_attempts):
+        mother, father = _draw_parents(choices, state)
+        mask, difference = masks[_draw_coins(rules, length, state)], pool[mother] ^ pool[father]
+        key = _avoid_repeats(pool[mother] ^ difference & mask, difference & mended, length)
+        if random_share(state) < mutation:
+            key = _mutate_key(rules, key, length, state)
+        if not _is_among(taken, key):
+            if rules.distinct and popcount(_digits_in(key, length)) < length:
+                continue
+            for place in range(length):
+                new.genes[np.uint64(row), place] = key >> _DIGIT_BITS * place & _DIGIT_MASK
+            new.keys[np.uint64(row)] = key
+            taken[np.uint64(row)] = key if rules.drop_duplicates else -1
+            return True
+    return False
+
+
+@kernel_part
+def _breed_row(
+    rules: Rules, pool: Members, choices: int, new: Members, row: int, state: Words
+) -> bool:
+    """The same, for members that do not fit in a key."""
+    for _ in range(rules.max_attempts):
+        mother, father = _draw_parents(choices, state)
+        _cross_rows(rules, pool.genes[mother], pool.genes[father], new.genes[row], state)
+        if random_share(state) < rules.mutation:
             _mutate(rules, new.genes, row, state)
-        key = _key(child)
-        if _is_taken(rules, new.keys, row, key) and (rules.packed or _has_a_copy(new.genes, row)):
-            return False
-    new.keys[np.uint64(row)] = key
-    return not (rules.distinct and _repeats_a_digit(new.genes, row))
+        key = _key(new.genes[row])
+        is_copy = rules.drop_duplicates and _is_among(rules.taken, key)
+        if not (is_copy and _has_a_copy(new.genes, row)) and not (
+            rules.distinct and _repeats_a_digit(new.genes, row)
+        ):
+            new.keys[row] = rules.taken[row] = key
+            return True
+    return False
+
+
+@kernel_part
+def _draw_parents(choices: int, state: Words) -> tuple[Row, Row]:
+    mother, father = random_below(state, choices), random_below(state, choices - 1)
+    return np.uint64(mother), np.uint64(father + int(father >= mother))
 
 
 @kernel_part
 def _keep_elites(rules: Rules, old: Members, new: Members, state: Words) -> None:
     """Copy the members over level by level, best first: there are few levels to go through."""
-    size, order, kept, level = len(old.genes), new.keys, 0, -np.inf
+    size, order, kept, level, ties = len(old.genes), rules.order, 0, -np.inf, rules.ties
     while kept < rules.elites:
         level, first_tied = _lowest_above(level, old.fitness), kept
         for turn in range(size):
-            member = size - 1 - turn if rules.ties == NEWEST_FIRST else turn
-            if old.fitness[member] == level:
-                place = kept
-                if rules.ties == RANDOM_FIRST:  # an inside-out shuffle of the tied members
-                    place -= random_below(state, kept - first_tied + 1)
-                    order[kept] = order[place]
-                order[place] = member
-                kept += 1
+            member = np.uint64(size - 1 - turn if ties == NEWEST_FIRST else turn)
+            order[np.uint64(kept)] = member
+            kept += int(old.fitness[member] == level)  # no processor could predict a branch
+        for last in range(first_tied, kept if ties == RANDOM_FIRST else 0):
+            place = last - random_below(state, last - first_tied + 1)
+            order[last], order[place] = order[place], order[last]
     for row in range(rules.elites):
         source = order[row]
         copy_row(new.genes, row, old.genes, source)
@@ -126,19 +151,29 @@ def _lowest_above(floor: float, fitness: Floats) -> float:
     return lowest
 
 
+def father_masks(length: int) -> Integers:
+    """For each toss of a coin per place, the bits of a key that come from the father."""
+    places = np.arange(length)
+    return np.asarray(
+        (np.arange(1 << length)[:, None] >> places & 1) @ (_DIGIT_MASK << _DIGIT_BITS * places)
+    )
+
+
 @kernel_part
-def _cross_keys(rules: Rules, mother: int, father: int, length: int, state: Words) -> int:
+def _draw_coins(rules: Rules, length: int, state: Words) -> Row:
     if rules.crossover >= ONE_POINT:
-        head = (1 << _DIGIT_BITS * _draw_cut(rules, length, state)) - 1
-        return mother & head | father & ~head
-    coins, checked = random_below(state, 1 << length), int(rules.crossover == AVOID_REPEATS)
-    child = held = 0
-    for place in range(length):
-        # Masks in place of branches, since no processor can predict a coin.
-        difference = (mother ^ father) >> _DIGIT_BITS * place & _DIGIT_MASK
-        digit = mother >> _DIGIT_BITS * place & _DIGIT_MASK ^ difference & -(coins >> place & 1)
-        digit ^= difference & -(held >> digit & checked)
-        child, held = child | digit << _DIGIT_BITS * place, held | 1 << digit
+        return np.uint64((1 << length) - (1 << _draw_cut(rules, length, state)))
+    return np.uint64(random_below(state, 1 << length))
+
+
+@kernel_part
+def _avoid_repeats(child: int, difference: int, length: int) -> int:
+    """From the left, a digit that the child already holds gives way to the other parent's."""
+    held = 0
+    for shift in range(0, _DIGIT_BITS * length, _DIGIT_BITS):
+        # A mask in place of a branch, since no processor can predict a coin.
+        child ^= difference & _DIGIT_MASK << shift & -(held >> (child >> shift & _DIGIT_MASK) & 1)
+        held |= 1 << (child >> shift & _DIGIT_MASK)
     return child
 
 
@@ -181,11 +216,33 @@ def _mutate(rules: Rules, genes: Genes, row: int, state: Words) -> None:
 
 
 @kernel_part
-def _is_taken(rules: Rules, keys: Integers, row: int, key: int) -> bool:
-    copies = 0
-    for earlier in range(row * int(rules.drop_duplicates)):
-        copies += int(keys[earlier] == key)
-    return copies > 0
+def _mutate_key(rules: Rules, key: int, length: int, state: Words) -> int:
+    barred = _digits_in(key, length) * int(rules.mutate_to_absent)
+    if popcount(barred) == rules.values:
+        return key
+    shift, digit = _DIGIT_BITS * random_below(state, length), random_below(state, rules.values)
+    while barred >> digit & 1:
+        digit = random_below(state, rules.values)
+    return key & ~(_DIGIT_MASK << shift) | digit << shift
+
+
+@kernel_part
+def _digits_in(key: int, length: int) -> int:
+    """A bit for each digit that a member holds."""
+    held = 0
+    for place in range(length):
+        held |= 1 << (key >> _DIGIT_BITS * place & _DIGIT_MASK)
+    return held
+
+
+@kernel_part
+def _is_among(keys: Integers, key: int) -> bool:
+    """There are whole dozens of keys, since a loop of a fixed length needs no branch."""
+    copies = False
+    for first in range(0, len(keys), DOZEN):
+        for place in range(DOZEN):
+            copies |= keys[np.uint64(first + place)] == key
+    return copies
 
 
 @kernel_part

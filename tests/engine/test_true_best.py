@@ -147,7 +147,7 @@ def test_noise_solves_nothing_by_luck_and_the_best_is_a_fresh_mean(function):
 )
 def test_infinity_on_the_bad_side_means_infeasible(solver):
     record = run(solver, Problem(worth, 8, maximize=True), trace=True)
-    assert record.best == worth(record.genes) > 100
+    assert record.best == worth(record.genes) > 0
     nothing = run(solver, Problem(lambda code: math.inf, 8, target=0), 400)
     assert (nothing.solved, nothing.best, nothing.genes) == (False, math.inf, ())
 

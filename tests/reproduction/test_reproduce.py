@@ -105,9 +105,9 @@ def test_the_published_counts_hold_until_a_rule_is_changed(cli, monkeypatch):
     assert faithful.status == 0
     assert [row["verdict"] for row in faithful.json["rows"]] == ["exact"] * 7 + ["within-noise"] * 2
 
-    rules_in = BaseballGA.rules_in
+    keys = BaseballGA.solver_keys.fget
     monkeypatch.setattr(
-        BaseballGA, "rules_in", lambda *given: rules_in(*given)._replace(mutate_to_absent=False)
+        BaseballGA, "solver_keys", property(lambda ga: keys(ga) | {"mutate_to": "any"})
     )
     unfaithful = cli(*command)
     assert unfaithful.status == 1

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from functools import partial
 
-from evomind.algorithms.heuristic import Heuristic
+from evomind.codebreaker.algorithm import Algorithm
 from evomind.core.errors import InputError
 from evomind.games.protocol import Solver
 from evomind.games.rules import Game
@@ -34,7 +34,7 @@ def game_subject(
     """A solver on these boards, as the tuner sees it."""
     for game in games:
         solver.check(game)
-    if FIRST_HIT.name in objectives and not isinstance(solver, Heuristic):
+    if FIRST_HIT.name in objectives and not isinstance(solver, Algorithm):
         raise InputError(
             f"{solver.label} does not count the evaluations until a turn's first consistent code; "
             "choose an algorithm such as ga, or another objective"

@@ -34,6 +34,7 @@ from .games.rules import Feedback as Feedback
 from .games.rules import Game as Game
 from .lab.analysis.factors import FactorEffect as FactorEffect
 from .lab.analysis.ranks import Ranking as Ranking
+from .lab.analysis.standing import TargetShares as TargetShares
 from .lab.benchmark import benchmark as benchmark
 from .lab.compare import compare as compare
 from .lab.experiment import PlannedPart as PlannedPart
@@ -48,6 +49,9 @@ from .lab.loading import KeptRun as KeptRun
 from .lab.loading import load as load
 from .lab.optimal import OptimalResult as OptimalResult
 from .lab.optimal import find_optimal as find_optimal
+from .lab.published.beside import Placing as Placing
+from .lab.published.beside import Standing as Standing
+from .lab.published.beside import compare_published as compare_published
 from .lab.results.benchmark import Benchmark as Benchmark
 from .lab.results.result import Result as Result
 from .lab.statistics import Difference as Difference
@@ -90,6 +94,7 @@ from .reporting.plots.ranks import plot_ranks as plot_ranks
 from .reporting.plots.scaling import plot_scaling as plot_scaling
 from .reporting.plots.selection import plot_intensity as plot_intensity
 from .reporting.plots.selection import plot_takeover as plot_takeover
+from .reporting.plots.standing import plot_target_shares as plot_target_shares
 from .reporting.plots.targets import plot_fixed_budget as plot_fixed_budget
 from .reporting.plots.targets import plot_fixed_target as plot_fixed_target
 from .reporting.plots.tuning import plot_front as plot_front

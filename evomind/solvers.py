@@ -58,6 +58,12 @@ _PROBLEMS = {
     "onemax": "evomind.problems.onemax:OneMax",
     "leading-ones": "evomind.problems.leading_ones:LeadingOnes",
     "trap": "evomind.problems.trap:Trap",
+    "jump": "evomind.problems.landscapes:Jump",
+    "ising": "evomind.problems.landscapes:IsingRing",
+    "hiff": "evomind.problems.landscapes:Hiff",
+    "nk": "evomind.problems.nk:NkLandscape",
+    "maxsat": "evomind.problems.maxsat:MaxSat",
+    "ioh": "evomind.problems.suites:IohProblem",
     "sphere": "evomind.problems.continuous:Sphere",
     "rosenbrock": "evomind.problems.continuous:Rosenbrock",
     "rastrigin": "evomind.problems.continuous:Rastrigin",
@@ -150,16 +156,25 @@ def make_problem(problem: Problem | str) -> Problem:
         >>> evomind.make_problem("onemax:length=30").target
         30.0
     """
+    first, *others = make_problems(problem)
+    if others:
+        raise InputError(f"{quote(problem)} is a whole suite; name one problem, as {first.text}")
+    return first
+
+
+def make_problems(problem: Problem | str) -> list[Problem]:
+    """The one problem that a text describes, or all those of a suite."""
     if isinstance(problem, Problem):
-        return problem
+        return [problem]
     if not isinstance(problem, str):
         raise InputError(f"a problem is a Problem or text such as 'onemax', not {quote(problem)}")
     if _is_users(problem, _PROBLEMS):
-        return _import_problem(problem)
+        return [_import_problem(problem)]
     typed_name, _, settings = problem.partition(":")
     name = _known_name("problem", typed_name, _PROBLEMS)
     with naming(name):
-        return BuiltInProblem(pkgutil.resolve_name(_PROBLEMS[name])(**parse_settings(settings)))
+        family = pkgutil.resolve_name(_PROBLEMS[name])(**parse_settings(settings))
+        return list(map(BuiltInProblem, family.members()))
 
 
 def is_problem(arena: object) -> bool:

@@ -71,10 +71,10 @@ class Pyramid(Heuristic):
             for shift in range(values):
                 value = (start + shift) % values
                 if value != old:
-                    self.copy(trial, code)
+                    self.overwrite(trial, code)
                     write_value(trial.genes, 0, place, value, not search.space.distinct)
                     if search.evaluate(trial).fitness[0] < code.fitness[0]:
-                        self.copy(code, trial)
+                        self.overwrite(code, trial)
                         settled = 1
 
     def mix(self, code: Population, trial: Population, level: Level, search: Driver) -> None:
@@ -85,17 +85,17 @@ class Pyramid(Heuristic):
             donor = find_donor(code.genes, level.codes, donors, following, place, size, state)
             if donor < 0:
                 continue
-            self.copy(trial, code)
+            self.overwrite(trial, code)
             for _ in range(size):
                 value = level.codes[donor, place]
                 write_value(trial.genes, 0, place, value, not search.space.distinct)
                 place = following[place]
             if search.evaluate(trial).fitness[0] <= code.fitness[0]:
-                self.copy(code, trial)
+                self.overwrite(code, trial)
 
     @kernel_method
-    def copy(self, target: Population, source: Population) -> None:
-        """Overwrite one code with another, and its fitness."""
+    def overwrite(self, target: Population, source: Population) -> None:
+        """Copy a code and its fitness."""
         copy_member(target, 0, source, 0)
 
     def is_new(self, code: Population, levels: list[Level]) -> bool:

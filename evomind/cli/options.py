@@ -44,9 +44,9 @@ def read_subjects(
     for name, value in {"symbols": symbols, **lists}.items():
         if value is not None:
             raise InputError(f"--{name} applies to games, not to a problem; leave it out")
-    from evomind.solvers import make_problem
+    from evomind.solvers import make_problems
 
-    return list(map(make_problem, problem_texts))
+    return [problem for text in problem_texts for problem in make_problems(text)]
 
 
 _GAMES = (

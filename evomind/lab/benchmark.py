@@ -21,7 +21,7 @@ from evomind.lab.loading import KeptRun
 from evomind.lab.results.benchmark import Benchmark
 from evomind.lab.running.plans import DEFAULT_TRACE, ComparisonPlan
 from evomind.problems.problem import Problem
-from evomind.solvers import Solvers, is_problem, make_problem, make_solvers, with_alias
+from evomind.solvers import Solvers, is_problem, make_problems, make_solvers, with_alias
 
 Subject = Game | Problem | str
 
@@ -81,7 +81,7 @@ def benchmark(  # type: ignore[misc]
     """
     given: Sequence[Any] = game if isinstance(game, list | tuple) else [game]
     games = [as_game(each) for each in given if not is_problem(each)]
-    problems = [make_problem(each) for each in given if is_problem(each)]
+    problems = [one for each in given if is_problem(each) for one in make_problems(each)]
     if bool(games) == bool(problems):
         raise InputError("give one or more games, or problems; an experiment file can hold both")
     contenders, problems = expand_grid(grid, make_solvers(solvers), problems)

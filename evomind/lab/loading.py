@@ -9,6 +9,7 @@ from evomind.core.tabular import Row, Table, Tabular
 from evomind.core.textfile import PathLike
 from evomind.lab.analysis.factors import FactorEffect
 from evomind.lab.analysis.ranks import Ranking, rankings
+from evomind.lab.analysis.standing import TargetShares, target_shares
 from evomind.lab.contents import RunContents, read_contents
 from evomind.lab.results.benchmark import Benchmark, ResultSequence
 from evomind.lab.results.result import Result, result_rows
@@ -85,11 +86,17 @@ class KeptRun(RunContents, ResultSequence):
         """The ranks of each set of contenders that met on several boards or problems."""
         return rankings(self.comparisons)
 
+    @functools.cached_property
+    def target_shares(self) -> tuple[TargetShares, ...]:
+        """For each `ioh` suite, the share of its targets that each contender reached, and when."""
+        return target_shares(self.comparisons)
+
     @property
     def tables(self) -> list[Table]:
         """Those of every part, and the ranks across them."""
         parts: list[Tabular] = [*self.records, *self.studies]
-        return [*(t for part in parts for t in part.tables), *map(ranking_table, self.rankings)]
+        across = *map(ranking_table, self.rankings), *(each.table for each in self.target_shares)
+        return [*(table for part in parts for table in part.tables), *across]
 
     def _of_kind(self, kind: str) -> tuple[Benchmark, ...]:
         return tuple(each for each in self.records if each.comparison.kind == kind)

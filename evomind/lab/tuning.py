@@ -21,7 +21,7 @@ from evomind.lab.studies.results import Study
 from evomind.lab.studies.solver_subject import within_limit
 from evomind.lab.studies.space import Params
 from evomind.problems.problem import Problem
-from evomind.solvers import is_problem, make_problem, make_solver, with_alias
+from evomind.solvers import is_problem, make_problems, make_solver, with_alias
 
 DEFAULT_TRIALS = 40
 DEFAULT_TRIAL_RUNS = 500
@@ -88,7 +88,11 @@ def tune(
         (4, 20)
     """
     given: Sequence[Any] = game if isinstance(game, list | tuple) else [game]
-    arenas = [make_problem(each) if is_problem(each) else as_game(each) for each in given]
+    arenas = [
+        one
+        for each in given
+        for one in (make_problems(each) if is_problem(each) else [as_game(each)])
+    ]
     solver = make_solver(solver)
     plan = plan_tuning(
         arenas,

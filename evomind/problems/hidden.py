@@ -72,6 +72,10 @@ class HiddenOptimum(Part, Named):
         margin = _PRECISION if "real" in self.space.traits else 0
         return self.best - margin if self.maximize else self.best + margin
 
+    def members(self) -> list["HiddenOptimum"]:
+        """The problems that these keys stand for, which are several for a whole suite."""
+        return [self]
+
     def spelled(self) -> dict[str, Any]:
         keys = {key: getattr(self, key) for key in self.describe()}
         if self.target is not None and self.target.is_integer() and abs(self.target) < 1e15:

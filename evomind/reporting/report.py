@@ -159,7 +159,8 @@ def _write(run: KeptRun, out: PathLike | None, reload_after: int | None = None) 
 def _overview(run: KeptRun) -> _Section:
     """What spans several parts."""
     findings = [sentence for ranking in run.rankings for sentence in ranking_findings(ranking)]
-    tables = [*map(ranking_table, run.rankings), *overview_tables(run.comparisons)]
+    tables = [*map(ranking_table, run.rankings), *(each.table for each in run.target_shares)]
+    tables += overview_tables(run.comparisons)
     return _Section("Across boards and problems", findings, tables, overview_pictures(run))
 
 

@@ -24,6 +24,7 @@ GROUPS = {
     "optimal": "evomind.reproduction.optimal:FIGURES",
     "fallout": "evomind.reproduction.fallout:FIGURES",
     "wordle": "evomind.reproduction.wordle:FIGURES",
+    "pbo": "evomind.reproduction.pbo:FIGURES",
     "theory": "evomind.reproduction.theory:FIGURES",
 }
 

@@ -63,6 +63,10 @@ def bench(
     seed: Seed = 0,
     max_turns: MaxTurns = None,
     no_adjust: NoAdjust = False,
+    published: Annotated[
+        bool,
+        typer.Option("--published", help="Rank the runs on ioh:suite=pbo among published ones."),
+    ] = False,
     trace: Trace = 200,
     jobs: Jobs = None,
     scheduler: Scheduler = None,
@@ -79,7 +83,10 @@ def bench(
     from evomind.cli.views.experiment import print_run
     from evomind.lab.benchmark import benchmark
     from evomind.lab.grids import read_grid_options
+    from evomind.lab.published.beside import check_published
 
+    if published:
+        check_published(subjects)
     with progress_bar("runs" if problem_texts else "games") as progress:
         kept = benchmark(
             subjects,
@@ -96,7 +103,7 @@ def bench(
             out=out,
             progress=progress,
         )
-    print_run(kept, as_json=as_json, out=out)
+    print_run(kept, as_json=as_json, out=out, published=published)
 
 
 app.command()(tune)

@@ -16,6 +16,7 @@ from evomind.cli.output import (
 from evomind.cli.views.study import print_study, study_json
 from evomind.lab.experiment import PlannedPart
 from evomind.lab.loading import KeptRun
+from evomind.lab.published.beside import compare_published
 from evomind.lab.results.benchmark import Benchmark
 from evomind.lab.results.tables import ranking_table
 from evomind.reporting.findings import findings_of, ranking_findings
@@ -57,10 +58,13 @@ def print_benchmark(
     print_kept(out)
 
 
-def print_run(run: KeptRun, *, as_json: bool, out: Path | None = None) -> None:
+def print_run(
+    run: KeptRun, *, as_json: bool, out: Path | None = None, published: bool = False
+) -> None:
     """Every comparison, then the ranks across them, then every study."""
+    standing = compare_published(run) if published else None
     if as_json:
-        print_json(_run_json(run))
+        print_json(_run_json(run) | ({"published": standing.rows} if standing else {}))
         return
     parts: list[Any] = [*run.records, *run.rankings, *run.studies]
     for place, part in enumerate(parts):
@@ -73,6 +77,12 @@ def print_run(run: KeptRun, *, as_json: bool, out: Path | None = None) -> None:
             print_paragraph(" ".join(ranking_findings(part)))
         else:
             print_study(part)
+    if tables := [
+        *(each.table for each in run.target_shares),
+        *(standing.tables if standing else ()),
+    ]:
+        print(_RULE)
+        print_tables(tables)
     print_kept(out)
 
 
@@ -101,4 +111,5 @@ def _run_json(run: KeptRun) -> dict[str, Any]:
             if not (measure.is_timing or (decides and each[place].measure in measure.key))
         ],
         "rankings": run.rankings,
+        "target_shares": run.target_shares,
     }

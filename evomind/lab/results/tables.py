@@ -152,7 +152,10 @@ def ranking_table(ranking: Ranking) -> Table:
         + [Cell(number(ranks[label], spec), ranks[label]) for ranks in ranking.ranks.values()]
         for label, mean in ranking.mean_ranks.items()
     ]
-    return Table("Ranks, where 1 is the best", ["solver", "mean rank", *ranking.ranks], rows)
+    headers = ["solver", "mean rank", *ranking.ranks]
+    if len(ranking.ranks) > max(len(rows), _MOST_SIDE_BY_SIDE):  # a suite gets a row per problem
+        headers, *rows = map(list, zip(headers, *rows, strict=True))
+    return Table("Ranks, where 1 is the best", headers, rows)
 
 
 def overview_tables(comparisons: Sequence[Comparison]) -> list[Table]:

@@ -14,7 +14,7 @@ from evomind.lab.grids import expand_grid
 from evomind.lab.kinds.problem.benchmark import refuse_game_options
 from evomind.lab.running.plans import DEFAULT_TRACE
 from evomind.problems.problem import Problem
-from evomind.solvers import make_problem, make_solvers
+from evomind.solvers import make_problems, make_solvers
 
 MAX_REPLICATIONS = 1000
 
@@ -68,7 +68,7 @@ class Section:
         if "problems" not in self.values:
             return []
         with naming("problems"):
-            return [make_problem(text) for text in self.texts("problems", "")]
+            return [one for text in self.texts("problems", "") for one in make_problems(text)]
 
     def games(self) -> list[Game]:
         """The games that the section names. It plays 4x6 if it names no game and no problem."""

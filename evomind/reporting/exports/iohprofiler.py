@@ -9,15 +9,17 @@ from pathlib import Path
 from typing import Any
 
 from evomind.core.saving import replacing, save_file
+from evomind.lab.analysis.standing import suite_function
 from evomind.lab.csv_files import Entry
 from evomind.lab.kind import FitnessFunction
 from evomind.lab.kinds.problem.kind import read_improvements
+from evomind.problems.suites import instance_of
 from evomind.spaces.spelling import read_genes
 
 MAX_EXPORTED_RUNS = 100_000
 
 _FORMAT_VERSION = "0.3.3"
-_SUITE = "evomind"
+_WRITER = "evomind"
 
 _log = logging.getLogger(__name__)
 
@@ -33,9 +35,10 @@ def write_iohprofiler(
     if series.runs > MAX_EXPORTED_RUNS:
         _log.warning("Exporting the first %s runs of %s.", f"{MAX_EXPORTED_RUNS:,}", series.label)
     kind, (number, name, dimension) = series.declared, function
+    known = suite_function(series)
     data_name = f"data_f{number}_{name}/IOHprofiler_f{number}_DIM{dimension}.dat"
     (folder / data_name).parent.mkdir(parents=True, exist_ok=True)
-    maximize, runs = bool(kind.fitness and kind.fitness.maximize), []
+    maximize, runs = bool(kind.fitness and kind.fitness.maximize), list[Any]()
     worst = sys.float_info.max * (-1 if maximize else 1)  # JSON has no infinity
     with replacing(folder / data_name) as partial, partial.open("w", encoding="utf-8") as file:
         for block in kind.improvements(series.head(MAX_EXPORTED_RUNS).blocks, seed, purpose):
@@ -48,10 +51,16 @@ def write_iohprofiler(
                 lines = (f"{x} {y}\n" for x, y in dict([*steps, (spent, best)]).items())
                 file.write("".join(["evaluations raw_y\n", *lines]))
                 found = {"evals": evaluation, "y": float(best), "x": read_genes(genes)}
-                runs.append({"instance": 1, "evals": spent, "best": found})
+                instance = (
+                    instance_of(known["suite"], known["instance"], purpose, len(runs))
+                    if known
+                    else 1
+                )
+                runs.append({"instance": instance, "evals": spent, "best": found})
     index: dict[str, Any] = {
         "version": _FORMAT_VERSION,
-        "suite": _SUITE,
+        "suite": known["suite"].upper() if known else _WRITER,
+        "writer": _WRITER,
         "source": source,
         "function_id": number,
         "function_name": name,
@@ -70,7 +79,8 @@ def remove_earlier_exports(folder: Path, written: Collection[Path], source: str 
     for path in set(folder.glob("*/IOHprofiler_f*.json")).difference(written):
         with suppress(ValueError, LookupError, TypeError):  # another program's file
             index = json.loads(path.read_bytes())
-            if index["suite"] != _SUITE or (source and source != index["source"]):
+            is_ours = index.get("writer", index["suite"]) == _WRITER
+            if not is_ours or (source and source != index["source"]):
                 continue
             data_folder = path.with_name(path.stem.replace("IOHprofiler", "data", 1))
             for scenario in index["scenarios"]:

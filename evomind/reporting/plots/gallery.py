@@ -28,6 +28,7 @@ from evomind.reporting.plots.progress import progress_pictures
 from evomind.reporting.plots.ranks import ranking_pictures
 from evomind.reporting.plots.scaling import scaling_pictures
 from evomind.reporting.plots.selection import has_takeover, plot_takeover
+from evomind.reporting.plots.standing import share_pictures
 from evomind.reporting.plots.study_pictures import study_pictures
 
 FORMATS = ("png", "svg", "pdf")
@@ -88,6 +89,7 @@ def overview_pictures(run: KeptRun) -> list[Picture]:
     return [
         *scaling_pictures(run.comparisons),
         *ranking_pictures(run.rankings),
+        *share_pictures(run.target_shares),
         *progress_pictures(run.studies),
     ]
 

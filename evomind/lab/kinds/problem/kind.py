@@ -103,6 +103,8 @@ class ProblemKind(Kind):
     @property
     def function(self) -> FitnessFunction:
         """A problem has the same name and number at every length, and in every export."""
+        if known := self.settings["definition"].get("ioh"):
+            return FitnessFunction(known["number"], known["name"], self.settings["length"])
         words = re.findall(r"[A-Za-z0-9]+", _LENGTH_KEY.sub("", self.subject))
         name = "-".join(words)[:80] or "problem"
         number = _FUNCTION_NUMBERS[zlib.crc32(name.encode()) % len(_FUNCTION_NUMBERS)]

@@ -1,0 +1,1 @@
+"""The published runs of the PBO benchmark, and ours beside them."""

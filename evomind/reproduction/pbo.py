@@ -1,0 +1,54 @@
+"""The published runs of four algorithms on three PBO functions, which we have compiled."""
+
+from functools import partial
+from statistics import fmean
+
+from evomind.lab.benchmark import benchmark
+from evomind.lab.published.runs import BUDGET, LENGTH, SOURCE, published_runs
+from evomind.reproduction.figures import Context
+from evomind.reproduction.sampled import MeanFigure, Rival, Sample
+
+_PROBLEMS = {1: "onemax", 2: "leading-ones", 19: "ising"}
+_SOLVERS = {
+    "RLS": "rls:",
+    "(1+1) EA_>0": "one-plus-one:resample=true,",
+    "(1+1) fGA": "one-plus-one:resample=true,mutation=heavy-tailed,",
+    "(1+(λ,λ)) GA": "one-plus-lambda-lambda:",
+}
+_RIVALS = {
+    "RLS": ("flipping each bit with the chance 1/n", "one-plus-one:"),
+    "(1+1) EA_>0": ("evaluating unchanged children", "one-plus-one:"),
+    "(1+1) fGA": ("evaluating unchanged children", "one-plus-one:mutation=heavy-tailed,"),
+    "(1+(λ,λ)) GA": ("a fixed λ of 16", "one-plus-lambda-lambda:offspring=16,factor=1,"),
+}
+_RING, _RUNS, _RING_RUNS = 19, 400, 100
+
+
+def _evaluations(function: int, solver: str, runs: int, context: Context) -> Sample:
+    return context.once(_played, function, solver, runs)
+
+
+def _played(context: Context, function: int, solver: str, runs: int) -> Sample:
+    problem, solver = f"{_PROBLEMS[function]}:length={LENGTH}", f"{solver}budget={BUDGET}"
+    results = benchmark(problem, solver, runs=runs, seed=context.seed, trace=0, jobs=context.jobs)
+    return Sample.of(results[0].series.column("evaluations"))
+
+
+def _figure(function: int, algorithm: str) -> MeanFigure:
+    """A run that misses the optimum counts with its budget, on both sides."""
+    theirs, solver = published_runs(function)[algorithm], _SOLVERS[algorithm]
+    runs, (fault, wrong) = _RUNS, _RIVALS[algorithm]
+    if function == _RING:  # its runs vary so much that only a gross fault shows
+        runs, fault, wrong = _RING_RUNS, "giving up on plateaus", f"{solver}stagnation=100,"
+    return MeanFigure(
+        f"{algorithm} on F{function}, {_PROBLEMS[function]}: mean evaluations",
+        SOURCE,
+        published=[round(fmean(theirs.hits + theirs.misses), 1)],
+        runs=len(theirs.hits + theirs.misses),
+        measure=partial(_evaluations, function, solver, runs),
+        rival=Rival(fault, partial(_evaluations, function, wrong, runs // 4)),
+        slow=function == _RING,
+    )
+
+
+FIGURES = [_figure(function, algorithm) for function in _PROBLEMS for algorithm in _SOLVERS]

@@ -89,6 +89,7 @@ from .reporting.plots.means import PublishedPoint as PublishedPoint
 from .reporting.plots.means import plot_cost as plot_cost
 from .reporting.plots.means import plot_means as plot_means
 from .reporting.plots.means import plot_pressure as plot_pressure
+from .reporting.plots.pareto import plot_pareto as plot_pareto
 from .reporting.plots.progress import plot_progress as plot_progress
 from .reporting.plots.ranks import plot_ranks as plot_ranks
 from .reporting.plots.scaling import plot_scaling as plot_scaling

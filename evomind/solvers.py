@@ -38,6 +38,7 @@ _SOLVERS = {
     "de": "evomind.algorithms.differential:DifferentialEvolution",
     "cma-es": "evomind.algorithms.cma_es:CmaEs",
     "islands": "evomind.algorithms.islands:Islands",
+    "nsga-ii": "evomind.algorithms.nsga_ii:NsgaII",
     "random-search": "evomind.algorithms.random_search:RandomSearch",
     "deap": "evomind.algorithms.deap_simple:DeapSimple",
     "baseball-ga": "evomind.problems.baseball.algorithm:PublishedGA",
@@ -70,6 +71,12 @@ _PROBLEMS = {
     "queens": "evomind.problems.queens:Queens",
     "knapsack": "evomind.problems.knapsack:Knapsack",
     "tsp": "evomind.problems.tsp:Tsp",
+    "zdt1": "evomind.problems.zdt:Zdt1",
+    "zdt2": "evomind.problems.zdt:Zdt2",
+    "zdt3": "evomind.problems.zdt:Zdt3",
+    "zdt4": "evomind.problems.zdt:Zdt4",
+    "zdt6": "evomind.problems.zdt:Zdt6",
+    "dtlz2": "evomind.problems.zdt:Dtlz2",
     "baseball": "evomind.problems.baseball.problem:NumberBaseball",
 }
 

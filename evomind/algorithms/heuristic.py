@@ -39,6 +39,8 @@ class Heuristic(Part):
     name: ClassVar[str]
     #: Whether `evolve` gets the driver itself, since it hands in nothing but legal codes.
     trusted: ClassVar[bool] = True
+    #: Whether it can run on a problem with several objectives.
+    multi_objective: ClassVar[bool] = False
 
     @abstractmethod
     def evolve(self, search: Driver) -> Iterator[Population]:

@@ -50,6 +50,7 @@ def flat_keys(kind: type[Heuristic]) -> dict[str, Key]:
         for name, key in _keys_in(named).items():
             keys.setdefault(name, replace(key, default=None) if is_open else key)
             if _is_shared(kind, name):
+                keys[name] = replace(keys[name], span="")  # a study searches each slot's own
                 keys[f"{slot}.{name}"] = replace(key, name=f"{slot}.{name}", default=None)
     return keys
 

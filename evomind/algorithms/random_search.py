@@ -11,7 +11,7 @@ from evomind.engine.population import Population
 class RandomSearch(Heuristic):
     """Draws uniformly random codes, and learns nothing from them."""
 
-    name = "random-search"
+    name, multi_objective = "random-search", True
     population: int = individuals(150, "codes drawn at a time")
 
     @compiled

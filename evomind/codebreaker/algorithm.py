@@ -31,7 +31,7 @@ from evomind.engine.rates import Schedule, UsersSchedule, plain_value
 from evomind.engine.search import Search
 from evomind.games.protocol import Player, Solver, parse_opener
 from evomind.games.rules import Game, as_game
-from evomind.problems.optimize import DEFAULT_BUDGET
+from evomind.problems.optimize import usual_budget
 from evomind.problems.problem import Problem
 from evomind.spaces.space import Space
 
@@ -69,6 +69,9 @@ class Algorithm(Solver):
 
     # The keys of the parts that it holds are kept beside its own fields.
     model_config = ConfigDict(extra="allow", validate_default=True)
+
+    #: Set it if `evolve` reads `population.objectives`, and so can run on several of them.
+    multi_objective: ClassVar[bool] = False
 
     _held: ClassVar[type[Heuristic]] = Written
     _rules: ClassVar[tuple[type[Settings], ...]] = (Limits, TurnRules, ChoiceRules)
@@ -140,13 +143,20 @@ class Algorithm(Solver):
 
     def on_problem(self, problem: Problem) -> Configuration:
         """The algorithm with every key as it applies on a problem."""
-        usual = {"budget": DEFAULT_BUDGET, "stagnation": 0} | self._held.defaults(problem.space)
+        usual = {"budget": usual_budget(problem), "stagnation": 0}
+        usual |= self._held.defaults(problem.space)
         return self._configure(problem.space, usual)
 
     def check(self, game: Game) -> None:
         self._check(self.on_game(game).chosen, space_of(game))
 
     def check_problem(self, problem: Problem) -> None:
+        if problem.objectives > 1 and not (self.multi_objective or self._held.multi_objective):
+            own = ", or give its class multi_objective = True" * (self._held is Written)
+            raise InputError(
+                f"{self.label} optimizes one objective, and {problem.label} has "
+                f"{problem.objectives}; use nsga-ii{own}"
+            )
         self._check(self.on_problem(problem), problem.space)
 
     def resolve(self, game: Game | str) -> dict[str, Any]:
@@ -297,7 +307,8 @@ class Algorithm(Solver):
         ]
 
     def _game_keys(self) -> tuple[str, ...]:
-        return tuple(key for rules in self._rules[1:] for key in rules.model_fields)
+        keys = (key for rules in self._rules[1:] for key in rules.model_fields)
+        return tuple(key for key in keys if key != "patience")
 
     def _shown(self, values: Mapping[str, Any]) -> dict[str, Any]:
         """Settled values as JSON."""

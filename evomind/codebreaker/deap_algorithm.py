@@ -40,7 +40,8 @@ class DeapAlgorithm(Algorithm):
     """Runs your DEAP toolbox under one of DEAP's loops, or your own, on real individuals.
 
     evomind supplies `evaluate`, and ends the loop when the search is over. The first individuals
-    come from your `population` or `individual`, or else are random.
+    come from your `population` or `individual`, or else are random. On several objectives, their
+    fitness has a weight for each.
 
     Args:
         toolbox: A `deap.base.Toolbox` with the operators that the loop calls.
@@ -64,6 +65,7 @@ class DeapAlgorithm(Algorithm):
         2
     """
 
+    multi_objective = True
     population: int | None = number(None, 1, MAX_POPULATION, "individuals in the first population")
 
     def __init__(

@@ -43,7 +43,7 @@ class TurnRules(Settings):
 
     candidates: int = number(1, 1, MAX_CANDIDATES, "consistent codes wanted per turn")
     patience: int = number(
-        0, 0, MAX_EVALUATIONS, "evaluations without a new candidate that end a turn; 0 for never"
+        0, 0, MAX_EVALUATIONS, "evaluations without a gain that end a turn or a run; 0 for never"
     )
     limit: int = number(
         20_000_000,

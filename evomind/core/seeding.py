@@ -1,5 +1,6 @@
 """Seeding the generators that DEAP and users' code draw from without being handed one."""
 
+import pickle
 import random
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -28,17 +29,38 @@ def seeded_globals(rng: np.random.Generator, *, needed: bool = True) -> Iterator
     if not needed:
         yield
         return
-    numbas = _helperlib.rnd_get_py_state_ptr(), _helperlib.rnd_get_np_state_ptr()
-    generators = [random, np.random, *map(_NumbaGenerator, numbas), *_own.get()]
+    generators = seeded_generators()
+    saved = list(map(_saved_state, generators))
     # A spawned child leaves `rng` itself as it was, for the built-in operators.
     seed = int(rng.spawn(1)[0].integers(2**32))
     # Most are Mersenne twisters, which must not run in step.
-    saved = [_reseed(generator, seed ^ place) for place, generator in enumerate(generators)]
+    for place, generator in enumerate(generators):
+        reseed(generator, seed ^ place)
     try:
         yield
     finally:
         for generator, state in zip(generators[::-1], saved[::-1], strict=True):
             _restore(generator, state)
+
+
+def seeded_generators() -> list[Any]:
+    """Those that `seeded_globals` seeds, in the same order in every process."""
+    numbas = _helperlib.rnd_get_py_state_ptr(), _helperlib.rnd_get_np_state_ptr()
+    return [random, np.random, *map(_NumbaGenerator, numbas), *_own.get()]
+
+
+def reseed(generator: Any, seed: int) -> None:
+    """Start a generator of any of those kinds afresh."""
+    if isinstance(generator, np.random.BitGenerator):
+        generator.state = type(generator)(seed).state
+    else:
+        generator.seed(seed)
+
+
+def state_of(generator: Any) -> object:
+    """A value that is equal to an earlier one only if nothing has been drawn since."""
+    state = _saved_state(generator)
+    return pickle.dumps(state) if isinstance(state, dict) else state
 
 
 class _NumbaGenerator:
@@ -57,14 +79,10 @@ class _NumbaGenerator:
         _helperlib.rnd_set_state(self._address, state)
 
 
-def _reseed(generator: Any, seed: int) -> object:
-    """Returns the state that it had."""
+def _saved_state(generator: Any) -> object:
     if isinstance(generator, np.random.BitGenerator):
-        state, generator.state = generator.state, type(generator)(seed).state
-        return state
-    state = generator.getstate() if hasattr(generator, "getstate") else generator.get_state(False)
-    generator.seed(seed)
-    return state
+        return generator.state
+    return generator.getstate() if hasattr(generator, "getstate") else generator.get_state(False)
 
 
 def _restore(generator: Any, state: Any) -> None:

@@ -62,10 +62,11 @@ class Fitness(Struct):
     interface = True
     #: The user's function behind it, in words, and whether that is plain Python.
     users, is_plain = "", False
+    whole = False  #: whether that function takes a whole population
 
     @kernel_method
     def measure(self, population: Population) -> None:
-        """Fill in the fitness. Codes may be repaired in place.
+        """Fill in the fitness, and any objectives. Codes may be repaired in place.
 
         If an override is plain Python, kernels call this in its place, which lends it a copy.
         """
@@ -84,6 +85,9 @@ class Fitness(Struct):
     @python_method
     def _measure_lent(self, search: "Driver") -> None:
         self.measure(search.lent)
+
+    def verify(self, code: Genes, value: Any) -> None:
+        """Refuse a compiled function that Python works out differently for this code."""
 
 
 @struct
@@ -176,6 +180,7 @@ class Driver(Struct):
             **{"cutoff": 1 << 62, **fields},
         )
         self.make_room_to_lend(0)
+        self.signs: Sequence[float] = ()  #: for each objective, -1 if it is a negated score
         self.game: Any = None
         self.history: Sequence[Any] = ()
         self.shown: Any = self  #: what a user's schedule gets
@@ -291,11 +296,15 @@ class Driver(Struct):
             self.pulse(counted.genes.size)
         for row in range(count, len(population)):
             population.fitness[row] = math.inf
+            for objective in range(self.objectives):
+                population.objectives[row, objective] = math.inf
 
     @lean
     def tick(self, population: Population) -> bool:
         """Take in a generation, and say whether the algorithm's lifetime is over."""
         if self.finished:
+            if self.objectives:  # the last population is a result of its own
+                self.goal.review(population)
             return True
         self.age += 1
         if self.reviews:

@@ -77,6 +77,8 @@ class Population(Sequence[Individual]):
     Attributes:
         genes: An `int64` matrix with a row per code.
         fitness: A value per row, where lower is better. It is NaN until they are evaluated.
+        objectives: On a problem with several, a column for each, where lower is better. The
+            fitness is then 0 for every feasible code.
     """
 
     __slots__ = ("fitness", "genes", "objectives", "origins", "search")
@@ -207,7 +209,10 @@ def checked_value(value: Any, sign: float = 1.0) -> float:
     """
     if not isinstance(value, numbers.Number | np.bool_):
         if isinstance(value, str) or np.size(inner := np.array(value, object)) != 1:
-            raise InputError(f"it must give one fitness value, a number, and not {quote(value)}")
+            raise InputError(
+                f"it must give one fitness value, a number, and not {quote(value)}; for several, "
+                "give the Problem its number of objectives"
+            )
         value = inner.item()
     whole = int(value) if isinstance(value, numbers.Integral) else 0
     if whole.bit_length() > 1000 or int(float(whole)) != whole:

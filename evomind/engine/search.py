@@ -167,6 +167,8 @@ class Search(_Front):
         self._count_yield()
         checked = self.driver.adopt(population.genes)
         checked.fitness = checked_fitness(population.fitness, len(checked))
+        if self.driver.objectives:
+            checked.objectives[:] = population.objectives
         return self.driver.tick(checked)
 
 

@@ -70,18 +70,15 @@ class PlainFitness(Fitness):
         #: No code is evaluated after one that is this good, and that `confirms` accepts.
         self.target = -math.inf
         self.confirms: Callable[[Genes, float], bool] = lambda code, value: True
-        self._blame, self._is_whole = Blame(lambda: name), is_whole(function)
+        self._blame, self.whole = Blame(lambda: name), is_whole(function)
         self._individual = MaximizingIndividual if sign < 0 else Individual
 
     def measure(self, population: Population) -> None:
         with self._blame:
-            if self._is_whole:
+            if self.whole:
                 self._measure_all(population)
             else:
                 self._measure_each(population)
-
-    def verify(self, code: Genes, value: float) -> None:
-        """Python needs no second opinion."""
 
     def _measure_all(self, population: Population) -> None:
         given = unevaluated(
@@ -89,9 +86,12 @@ class PlainFitness(Fitness):
         )
         values = checked_fitness(self.function(given), len(population), self.sign)
         population.fitness[:] = self.sign * values
+        self._keep_changes(population, given)
+
+    def _keep_changes(self, population: Population, given: Population) -> None:
         if np.shape(given.genes) == population.genes.shape:
             for row in np.flatnonzero((given.genes != population.genes).any(axis=1)).tolist():
-                _keep_change(population, row, list(given.genes[row]))
+                self._keep_change(population, row, list(given.genes[row]))
 
     def _measure_each(self, population: Population) -> None:
         sign, goal, values = self.sign, self.sign * self.target, list[float]()
@@ -104,7 +104,7 @@ class PlainFitness(Fitness):
             if type(value) is tuple and len(value) == 1:
                 value = value[0]
             if individual != code:
-                _keep_change(population, len(values), individual)
+                self._keep_change(population, len(values), individual)
             if type(value) in _PLAIN_NUMBERS and low < value < high:
                 values.append(value)
                 continue
@@ -125,14 +125,13 @@ class PlainFitness(Fitness):
             raise InputError("it raised StopIteration, or the registered map lost some values")
         for row, individual in enumerate(individuals):
             if individual != codes[row]:
-                _keep_change(population, row, individual)
+                self._keep_change(population, row, individual)
         remaining = iter(values)
         return lambda _: next(remaining)
 
-
-def _keep_change(population: Population, row: int, code: Any) -> None:
-    with contextlib.suppress(InputError):  # it used the code as scratch
-        population.genes[row] = population.space.checked([code])[0]
+    def _keep_change(self, population: Population, row: int, code: Any) -> None:
+        with contextlib.suppress(InputError):  # it used the code as scratch
+            population.genes[row] = population.space.checked([code])[0]
 
 
 @struct
@@ -177,11 +176,15 @@ class CompiledFitness(Fitness):
         population.fitness[row] = fitness = self.sign * value
         if not fitness > -math.inf or (is_whole_number and abs(fitness) >= EXACT):
             self._check(value)
-        genes, changes = population.genes, False
         if self.worst < fitness < math.inf:
             self.worst = fitness
             for place in range(len(code)):
-                self.worst_code[place] = genes[row, place]
+                self.worst_code[place] = population.genes[row, place]
+        self._keep_repair(population, row, code)
+
+    @lean
+    def _keep_repair(self, population: Population, row: int, code: Genes) -> None:
+        genes, changes = population.genes, False
         for place in range(len(code) * self.repairs):
             changes |= code[place] != genes[row, place]
         if changes and population.search.space.holds(code):
@@ -222,11 +225,11 @@ class CompiledFitness(Fitness):
     def _compare(self, code: Genes, value: float) -> None:
         for form, given in self._forms(code):
             try:
-                expected = self.sign * float(np.ravel(self.plain(given))[0])
+                expected = self._minimized(self.plain(given))
             except Exception:  # it was not written for this form
                 continue
             floor = 1e-2 if code.dtype.kind == "f" else 1e-6  # terms may cancel near an optimum
-            if value == expected or abs(value - expected) <= 1e-7 * max(abs(value), floor):
+            if np.allclose(expected, value, rtol=1e-7, atol=1e-7 * floor):
                 return
             cause = (
                 "+ joins lists but adds arrays, so write np.concatenate or np.add"
@@ -234,9 +237,15 @@ class CompiledFitness(Fitness):
                 else "compiled integers wrap at 64 bits, and globals are read only once"
             )
             raise InputError(
-                f"{self.users} gives {self.sign * value!r} compiled, but {self.sign * expected!r} "
-                f"in Python, for {quote(code.tolist())}; {cause}"
+                f"{self.users} gives {self._as_given(value)} compiled, but "
+                f"{self._as_given(expected)} in Python, for {quote(code.tolist())}; {cause}"
             )
+
+    def _minimized(self, result: Any) -> Any:
+        return self.sign * float(np.ravel(result)[0])
+
+    def _as_given(self, value: Any) -> Any:
+        return self.sign * value
 
     def _forms(self, code: Genes) -> Iterator[tuple[str, Any]]:
         if self.may_take_lists:
@@ -268,7 +277,12 @@ class _JoiningList(list[Any]):
 
 
 def compiled_fitness(
-    function: Function, name: str, space: Space, sign: float = 1.0, repairs: bool = True
+    function: Function,
+    name: str,
+    space: Space,
+    sign: float = 1.0,
+    repairs: bool = True,
+    base: type[CompiledFitness] = CompiledFitness,
 ) -> CompiledFitness:
     """The fitness for a user's compiled function, as that and its globals stand now."""
     whole, history = is_whole(function), takes_history(function) and not repairs
@@ -276,7 +290,7 @@ def compiled_fitness(
     method = users_method(template, function, name)
     with Blame(lambda: name):
         fields = bound_arguments(function, 1 + history)
-    fitness: CompiledFitness = _subclass(method, history)(
+    fitness: CompiledFitness = _subclass(base, method, history)(
         **fields,
         sign=sign,
         repairs=repairs and method.snapshot.writes,
@@ -298,10 +312,10 @@ def compiled_fitness(
 
 
 @functools.cache
-def _subclass(method: Any, history: bool) -> Callable[..., CompiledFitness]:
+def _subclass(base: type, method: Any, history: bool) -> Callable[..., CompiledFitness]:
     turns = CompiledFitness._turns if history else CompiledFitness._no_history
     members = {"measure": method, "history": turns, "digest": f"{method.digest} {history}"}
-    return struct(type("UsersFitness", (CompiledFitness,), members))
+    return struct(type(f"Users{base.__name__}", (base,), members))
 
 
 def _number_in(result: Any) -> tuple[Any, bool]:

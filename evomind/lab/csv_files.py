@@ -15,7 +15,8 @@ from evomind.lab.contents import RunContents
 from evomind.lab.storage.series import Series
 
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r", "\n")
-_LEFT_OUT = ("improvements", "compiled")  # too long for a cell, and the same in every row
+#: Too long for a cell, or the same in every row.
+_LEFT_OUT = ("improvements", "front", "front_genes", "last_front", "front_history", "compiled")
 
 
 class Entry(NamedTuple):

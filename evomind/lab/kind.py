@@ -17,6 +17,7 @@ from evomind.lab.columns import Columns
 KINDS = {
     "game": "evomind.lab.kinds.game.kind:GameKind",
     "problem": "evomind.lab.kinds.problem.kind:ProblemKind",
+    "front": "evomind.lab.kinds.problem.fronts:FrontKind",
     "baseball": "evomind.lab.kinds.baseball.kind:BaseballKind",
     "selection": "evomind.lab.kinds.selection.kind:SelectionKind",
 }
@@ -54,6 +55,11 @@ class Measure:
         return self.name == "seconds"
 
     @property
+    def is_quality(self) -> bool:
+        """Whether it says how near a run came to its target."""
+        return self.name in ("best", "hypervolume")
+
+    @property
     def words(self) -> str:
         """The name in headers and sentences."""
         return self.spelled or self.name.replace("_", " ")
@@ -79,6 +85,7 @@ class Fitness:
     maximize: bool = False
     zero_means: str | None = None  #: if no fitness is below zero, what zero stands for
     by_turn: bool = False  #: whether a run holds a search for each turn, or is one search
+    has_mean: bool = True  #: whether a population has a mean of it
 
 
 @dataclass(frozen=True)
@@ -172,6 +179,10 @@ class Kind:
     def figures(self, common: Mapping[str, Any], blocks: Blocks) -> dict[str, Any]:
         """What a result holds besides the `common` figures, which follow from the measures."""
         return {}
+
+    def together(self, series: tuple[Any, ...]) -> tuple[Any, ...]:
+        """The series of one comparison, with any measure that depends on all of them."""
+        return series
 
     def references(self, label: str) -> References:
         """What others have published for this very contender, or what theory gives."""

@@ -51,7 +51,7 @@ class KeptRun(RunContents, ResultSequence):
     @property
     def benchmarks(self) -> tuple[Benchmark, ...]:
         """The comparisons of solvers: one for each game, and then one for each problem."""
-        return *self._of_kind("game"), *self._of_kind("problem")
+        return *self._of_kind("game"), *self._of_kind("problem", "front")
 
     @property
     def sweeps(self) -> tuple[Benchmark, ...]:
@@ -98,8 +98,8 @@ class KeptRun(RunContents, ResultSequence):
         across = *map(ranking_table, self.rankings), *(each.table for each in self.target_shares)
         return [*(table for part in parts for table in part.tables), *across]
 
-    def _of_kind(self, kind: str) -> tuple[Benchmark, ...]:
-        return tuple(each for each in self.records if each.comparison.kind == kind)
+    def _of_kind(self, *kinds: str) -> tuple[Benchmark, ...]:
+        return tuple(each for each in self.records if each.comparison.kind in kinds)
 
     def _results(self) -> Sequence[Result]:
         return self.results

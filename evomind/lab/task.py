@@ -96,6 +96,10 @@ class Task(ABC):
         """
         return None
 
+    def assist(self, *job: Any) -> Any:
+        """In a worker, do a job that a run has given to its `offered_helpers`."""
+        raise NotImplementedError
+
     def describe(self) -> dict[str, Any]:
         """The task as a store keeps it."""
         described = {"label": self.label, "census": self.census, "settings": dict(self.identity)}

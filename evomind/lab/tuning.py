@@ -65,7 +65,8 @@ def tune(
         sampler: `tpe`, `random`, `cma-es` or `nsga-ii`.
         objective: `guesses`, `evaluations`, `first-hit` (the evaluations until a turn's first
             consistent code), or `both` of the first two, which searches the effort too. On a
-            problem, `guesses` stands for its own first measure; `best` and `generations` exist too.
+            problem, `guesses` stands for its own first measure; `best` (with several objectives,
+            `hypervolume`) and `generations` exist too.
         race: Whether to drop the trials that have lost. Otherwise each plays all its `runs`.
         max_evaluations: A limit for the whole study, retest included. The study lowers `trials`,
             `runs` and `holdout` to fit.
@@ -147,6 +148,7 @@ def plan_tuning(
         objectives, cost = problems.read_objective(spelled, others)
         if limit := check_limit(max_evaluations):
             solver = within_limit(solver, others, limit)
+        others = [problems.with_reference(each, solver, study.get("seed", 0)) for each in others]
         subject = problems.problem_subject(others, solver, params, objectives, cost)
     for arena in arenas:
         solver.warn(arena)

@@ -47,6 +47,11 @@ class HiddenOptimum(Part, Named):
     def best(self) -> float | None:
         """The value of the optimum, if it is known."""
 
+    @property
+    def reference(self) -> tuple[float, ...] | None:
+        """With several objectives, the point that their hypervolume is measured from."""
+        return None
+
     @kernel_method
     def value(self, genes: Genes, optimum: Genes, values: Floats) -> None:
         """Fill in the value of each row of `genes`."""
@@ -110,6 +115,17 @@ class HiddenFitness(Fitness):
             fitness[row] *= self.sign
 
 
+@struct
+class HiddenObjectives(HiddenFitness):
+    """The same with several objectives, which are all minimized."""
+
+    @kernel_method
+    def measure(self, population: Population) -> None:
+        self.family.value(population.genes, self.optimum, population.objectives)
+        for row in range(len(population)):
+            population.fitness[row] = 0.0
+
+
 class BuiltInProblem(Problem):
     """A `HiddenOptimum` as a problem. Every algorithm meets the same optimum in the same run."""
 
@@ -117,7 +133,12 @@ class BuiltInProblem(Problem):
 
     def __init__(self, family: HiddenOptimum) -> None:
         super().__init__(
-            type(family), space=family.space, maximize=family.maximize, target=family.aim
+            type(family),
+            space=family.space,
+            maximize=family.maximize,
+            target=family.aim,
+            objectives=len(family.reference) if family.reference else 1,
+            reference=family.reference,
         )
         self.family, self.name = family, family.label
         self.path = self.name
@@ -133,7 +154,8 @@ class BuiltInProblem(Problem):
     def fitness(self, search: Driver) -> HiddenFitness:
         optimum = self.optima(0, Purpose.BENCHMARK, np.zeros(1, np.int64))[0]
         family = self.family.model_copy(update={"target": None}).bound(search)
-        return HiddenFitness(family=family, optimum=optimum, sign=-1.0 if self.maximize else 1.0)
+        kind = HiddenObjectives if self.reference else HiddenFitness
+        return kind(family=family, optimum=optimum, sign=self.signs[0])
 
     def instances(
         self, fitness: Any, seed: int, purpose: Purpose, runs: Integers

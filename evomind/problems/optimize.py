@@ -3,13 +3,15 @@
 import functools
 import logging
 import math
+import time
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import nullcontext
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 
-from evomind.algorithms.evolution import Configuration, Evolution
+from evomind.algorithms.evolution import Configuration, Evolution, interpreted
 from evomind.core.arrays import Floats, Genes, Integers
 from evomind.core.jit import work_clock
 from evomind.core.lanes import copy_row
@@ -19,10 +21,13 @@ from evomind.core.randomness import Purpose, Role, solver_rng, stream_states
 from evomind.core.structs import struct
 from evomind.engine.driver import Goal, Point
 from evomind.engine.population import INFEASIBLE, Population
+from evomind.problems.costly import SLOW_SECONDS, CostlyFitness, Outcome, assist
 from evomind.problems.noise import Rechecks
 from evomind.problems.problem import Problem
 
 DEFAULT_BUDGET = 1_000_000
+#: With several objectives, as in the papers. Such a run spends it all, and keeps its whole front.
+FRONT_BUDGET = 25_000
 
 _PROBES = 4
 
@@ -46,7 +51,14 @@ class RunRecord:
     curves: Mapping[str, Sequence[float]] = field(repr=False)
     rechecks: int = 0  #: the evaluations that tested for noise, or averaged it out
     noisy: bool = False
+    #: Those of the evaluations and rechecks that a slow function was spared.
+    cache_hits: int = field(default=0, compare=False)
     compiled: bool = field(default=False, compare=False)
+
+
+def usual_budget(problem: Problem) -> int:
+    """The evaluations of a run, unless its algorithm has a budget of its own."""
+    return DEFAULT_BUDGET if problem.objectives == 1 else FRONT_BUDGET
 
 
 @struct
@@ -56,8 +68,10 @@ class _Target(Goal):
     best: Genes  #: a row for the best code, and one for a hit that waits to be confirmed
     finds: Floats  #: the first `found` rows hold the evaluations and the value of an improvement
     found: int
-    lowest: float
+    lowest: float  #: infeasible codes included, since less violation is progress too
     target: float
+    patience: int
+    last_chance: int  #: the evaluation that ends the run, unless it or an earlier one improves
     is_wary: bool  #: whether a hit may be luck
     is_reached: bool
 
@@ -65,21 +79,25 @@ class _Target(Goal):
     def take_in(self, population: Population) -> int:
         search, fitness = population.search, population.fitness
         for row in range(len(fitness)):
-            value = fitness[row]
+            value, count = fitness[row], search.evaluations + row + 1
             if value < self.lowest or value <= self.target:
                 if value <= self.target:
                     copy_row(self.best, 1, population.genes, row)
                     self.is_reached = not self.is_wary or self._confirms(value)
                 if value < self.lowest or self.is_reached:
-                    if self.found == len(self.finds):
-                        self._make_room()
-                    self.finds[self.found, 0] = search.evaluations + row + 1
-                    self.finds[self.found, 1] = self.lowest = search.gains = value
-                    self.found += 1
-                    copy_row(self.best, 0, population.genes, row)
+                    self.lowest, self.last_chance = value, count + self.patience
+                    if value < INFEASIBLE:
+                        if self.found == len(self.finds):
+                            self._make_room()
+                        self.finds[self.found, 0] = count
+                        self.finds[self.found, 1] = search.gains = value
+                        self.found += 1
+                        copy_row(self.best, 0, population.genes, row)
                 if self.is_reached:
-                    search.finished = True
-                    return row + 1
+                    self.last_chance = count
+            if count == self.last_chance:
+                search.finished = True
+                return row + 1
         return len(fitness)
 
     @python_method
@@ -95,44 +113,60 @@ class Optimizer:
     """An algorithm, ready to make runs on a problem."""
 
     def __init__(self, chosen: Configuration, problem: Problem) -> None:
-        self._problem, self._sign = problem, -1.0 if problem.maximize else 1.0
-        driver = chosen.driver(problem.space, cutoff=chosen.budget, maximizes=problem.maximize)
-        driver.fitness = self._fitness = problem.fitness(driver)
-        self._driver, self._evolution = driver, Evolution(chosen, driver)
-        driver.goal = self._goal = _Target(
-            best=np.zeros((2, problem.space.length), problem.space.dtype),
-            finds=np.empty((64, 2)),
-            target=-math.inf if problem.target is None else self._sign * problem.target,
-            is_wary=not problem.built_in,
+        self._problem, self._sign = problem, problem.signs[0]
+        self._patience = chosen.values.get("patience") or 0
+        several = problem.objectives > 1
+        self._driver = driver = chosen.driver(
+            problem.space,
+            cutoff=chosen.budget,
+            maximizes=problem.maximize is True and not several,
+            objectives=problem.objectives * several,
+            reviews=several,
         )
+        driver.signs, self._costly = problem.signs, cast(CostlyFitness | None, None)
+        driver.fitness = self._fitness = problem.fitness(driver)
+        if self._fitness.is_plain and not problem.built_in:
+            driver.fitness = self._costly = CostlyFitness(self._fitness, problem.noisy)
+        self._own, self._evolution = driver.fitness, Evolution(chosen, driver)
+        driver.goal = self._goal = self._new_goal()
         driver.listeners.append(lambda: report_share(driver.progress))
         self._is_verified = problem.built_in
 
-    def runs(self, seed: int, purpose: Purpose, runs: Integers, trace: int) -> Iterator[RunRecord]:
+    def runs(self, seed: int, purpose: Purpose, runs: Integers, trace: int) -> Iterator[Any]:
         """Make these runs, and trace those that are numbered below `trace`."""
         states = stream_states(seed, purpose, Role.SOLVER, runs).tolist()
         instances = self._problem.instances(self._fitness, seed, purpose, runs)
         for run, state, _ in zip(runs.tolist(), states, instances, strict=True):
             begin = state, functools.partial(solver_rng, seed, purpose, run), run < trace
             if not self._is_verified:
-                self._verify_first_codes(*begin)
+                self._try_first_codes(*begin)
             yield self._run(*begin)
 
-    def _run(self, state: int, rng: Any, trace: bool) -> RunRecord:
+    def assist(self, *job: Any) -> list[Outcome | None]:
+        """In a worker, make some of the calls of a run that is under way elsewhere."""
+        return assist(self._driver, self._fitness, *job)
+
+    def _new_goal(self) -> Any:
+        problem = self._problem
+        return _Target(
+            best=np.zeros((2, problem.space.length), problem.space.dtype),
+            finds=np.empty((64, 2)),
+            target=-math.inf if problem.target is None else self._sign * problem.target,
+            patience=self._patience or 1 << 62,
+            is_wary=not problem.built_in,
+        )
+
+    def _run(self, state: int, rng: Any, trace: bool) -> Any:
         started, driver, goal, sign = work_clock(), self._driver, self._goal, self._sign
-        driver.begin(state, rng, trace)
-        goal.found, goal.is_reached = 0, False
-        goal.lowest, driver.gains = INFEASIBLE, math.inf
-        if goal.is_wary:
-            goal.rechecks = Rechecks(driver, goal.target)
-            if driver.fitness is self._fitness and self._fitness.is_plain:
-                self._fitness.target, self._fitness.confirms = goal.target, goal.rechecks.foresee
+        goal.rechecks = rechecks = self._begin(state, rng, trace, goal.target)
+        goal.found, goal.is_reached, goal.last_chance = 0, False, goal.patience
+        goal.lowest = driver.gains = math.inf
         with self._evolution.seeded():
-            self._evolution.run()
+            self._evolve()
             finds = goal.finds[: goal.found].tolist()
-            if goal.is_wary and finds:
+            if rechecks and finds:
                 with self._evolution.blame:
-                    finds = self._recheck(finds)
+                    finds = self._recheck(rechecks, finds)
         best = finds[-1][1] if finds else math.inf
         return RunRecord(
             solved=goal.is_reached,
@@ -142,43 +176,78 @@ class Optimizer:
             genes=self._problem.space.reported(goal.best[0]) if best < math.inf else (),
             seconds=work_clock() - started,
             improvements=[(int(count), sign * value) for count, value in finds if value < math.inf],
-            curves=_curves(driver.points, best, sign) if trace else {},
-            rechecks=goal.rechecks.evaluations if goal.is_wary else 0,
-            noisy=goal.is_wary and goal.rechecks.is_noisy,
-            compiled=self._evolution.is_compiled,
+            curves=curves_of(driver.points, best, sign) if trace else {},
+            **self._remarks(rechecks),
         )
 
-    def _recheck(self, finds: list[list[float]]) -> list[list[float]]:
+    def _begin(self, state: int, rng: Any, trace: bool, target: float) -> Rechecks | None:
+        self._driver.begin(state, rng, trace)
+        if self._problem.built_in:
+            return None
+        rechecks = Rechecks(self._driver, target, self._problem.noisy)
+        if costly := self._costly:
+            costly.begin(state, rechecks.repeats)
+            rechecks.doubt = costly.doubt
+            if self._driver.fitness is self._own and costly.is_plain:
+                costly.target, costly.confirms = target, rechecks.foresee
+        return rechecks
+
+    def _evolve(self) -> None:
+        with interpreted() if self._costly else nullcontext():
+            self._evolution.run()
+
+    def _remarks(self, rechecks: Rechecks | None) -> dict[str, Any]:
+        """What any record says of how its run was made."""
+        return {
+            "rechecks": rechecks.evaluations if rechecks else 0,
+            "noisy": bool(rechecks and rechecks.is_noisy),
+            "cache_hits": self._costly.hits if self._costly else 0,
+            "compiled": self._evolution.is_compiled,
+        }
+
+    def _recheck(self, rechecks: Rechecks, finds: list[list[float]]) -> list[list[float]]:
         """The improvements up to the best code's true value, without any luckier draws."""
-        goal, (count, value) = self._goal, finds[-1]
-        rechecks, code = goal.rechecks, goal.best[0]
+        code, (count, value) = self._goal.best[0], finds[-1]
         worth = rechecks.worth(code, value)
-        code[:] = rechecks.repaired
-        if goal.is_reached and count == 1:
+        if rechecks.repaired is not None:
+            code[:] = rechecks.repaired
+        if self._goal.is_reached and count == 1:
             self._suspect_the_direction()
         if rechecks.is_noisy:
             return [*(find for find in finds[:-1] if find[1] > worth), [count, worth]]
-        if self._driver.fitness is self._fitness and not getattr(self._fitness, "draws", False):
-            self._fitness.verify(code, value)
+        self._verify(code, value)
         return finds
 
-    def _verify_first_codes(self, state: int, rng: Any, _: bool) -> None:
-        """Refuse at once a compiled function that Python works out differently."""
-        self._is_verified, driver = True, self._driver
-        if not self._fitness.is_plain:
-            driver.begin(state, rng)
-            with self._evolution.seeded(), self._evolution.blame:
-                for code in driver.random(_PROBES).genes:
-                    rechecks = Rechecks(driver, -math.inf)
-                    value = float(rechecks.fresh(code, 1)[0])
-                    if value < math.inf and not getattr(self._fitness, "draws", False):
-                        self._fitness.verify(code, value)
+    def _verify(self, code: Genes, value: Any) -> None:
+        if self._driver.fitness is self._own and not getattr(self._fitness, "draws", False):
+            self._fitness.verify(code, value)
+
+    def _try_first_codes(self, state: int, rng: Any, _: bool) -> None:
+        """Refuse at once a compiled function that Python works out differently, and time it."""
+        self._is_verified, driver, slow = True, self._driver, 0
+        if self._fitness.is_plain:
+            return
+        driver.begin(state, rng)
+        with self._evolution.seeded(), self._evolution.blame:
+            for code in driver.random(_PROBES).genes:
+                started = time.thread_time()
+                value = Rechecks(driver, -math.inf).fresh(code, 1)[0]
+                slow += time.thread_time() - started > SLOW_SECONDS
+                if np.isfinite(value).all():
+                    self._verify(code, value)
+        is_ours = self._evolution.algorithm.trusted and driver.fitness is self._own
+        # The first probes may have waited for the compiler.
+        if slow >= _PROBES - 1 and is_ours and not getattr(self._fitness, "draws", False):
+            self._costly = CostlyFitness(self._fitness, self._problem.noisy)
+            driver.fitness = self._own = self._costly
 
     def _suspect_the_direction(self) -> None:
         problem, rechecks = self._problem, Rechecks(self._driver, -math.inf)
         if problem.label in _warned:
             return
-        self._fitness.target, codes = -math.inf, self._driver.random(_PROBES).genes
+        if self._costly:
+            self._costly.target = -math.inf
+        codes = self._driver.random(_PROBES).genes
         if all(rechecks.fresh(code, 1)[0] <= self._goal.target for code in codes):
             _warned.add(problem.label)
             _log.warning(
@@ -195,10 +264,12 @@ def optimize(
 ) -> RunRecord:
     """Run an `Algorithm` once. It has passed its `check_problem`."""
     optimizer = Optimizer(algorithm.on_problem(problem), problem)
-    return next(optimizer.runs(seed, purpose, np.array([run]), (run + 1) * trace))
+    record: RunRecord = next(optimizer.runs(seed, purpose, np.array([run]), (run + 1) * trace))
+    return record
 
 
-def _curves(points: list[Point], best: float, sign: float) -> dict[str, Sequence[float]]:
+def curves_of(points: list[Point], best: float, sign: float) -> dict[str, Sequence[float]]:
+    """The curves of a run whose best value, minimized, was `best`."""
     names = dict.fromkeys(name for point in points for name in point.recorded)
     return {
         "generation": [point.generation + 1 for point in points],

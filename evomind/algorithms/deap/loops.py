@@ -8,12 +8,13 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
 import numpy as np
-from deap.base import Toolbox
+from deap.base import Fitness, Toolbox
 from greenlet import getcurrent, greenlet
 
 from evomind.core.errors import InputError
 from evomind.core.import_paths import Function, flatten, unwrap
 from evomind.engine.population import (
+    INFEASIBLE,
     Individual,
     Maximized,
     MaximizingIndividual,
@@ -61,7 +62,9 @@ class DeapRun:
             while True:
                 paused.parent = getcurrent()
                 outcome = paused.switch()
-                if self._search.driver.finished:
+                if (driver := self._search.driver).finished:
+                    if driver.objectives and not paused.dead:
+                        driver.tick(self._population(outcome))
                     return
                 if paused.dead:
                     break
@@ -86,6 +89,11 @@ class DeapRun:
         return dict(record)
 
     def _select(self, individuals: Sequence[Any], *arguments: Any, **keywords: Any) -> Any:
+        if self._search.driver.objectives:  # what NSGA-II selects is its next population
+            chosen = self._users.select(individuals, *arguments, **keywords)
+            if not self._keeps_stats and _all_evaluated(chosen):
+                getcurrent().parent.switch(chosen)
+            return chosen
         if not self._keeps_stats and _all_evaluated(individuals):
             getcurrent().parent.switch(individuals)
         if self._is_wheel and "fit_attr" not in keywords | flatten(self._users.select)[2]:
@@ -114,10 +122,10 @@ class DeapRun:
         self._mapped_the_fitness = True
         return self._users.map(function, codes)  # type: ignore[no-any-return]
 
-    def _evaluate_one(self, individual: Any) -> tuple[float]:
+    def _evaluate_one(self, individual: Any) -> tuple[float, ...]:
         return self._evaluate([individual])[0]
 
-    def _evaluate(self, individuals: Sequence[Any]) -> list[tuple[float]]:
+    def _evaluate(self, individuals: Sequence[Any]) -> list[tuple[float, ...]]:
         if not individuals:
             return []
         # The loop finishes its generation, so that a hall of fame gets to see the solution.
@@ -130,12 +138,18 @@ class DeapRun:
         for row in np.flatnonzero((population.genes != codes).any(axis=1)).tolist():
             for place, gene in enumerate(population.genes[row].tolist()):  # it was repaired
                 individuals[row][place] = gene
-        return list(zip((population.fitness * _sign(individuals[0])).tolist()))
+        values = (
+            population.objectives if population.objectives.size else population.fitness[:, None]
+        )
+        return list(map(tuple, (values * _signs(individuals[0], values.shape[1])).tolist()))
 
     def _population(self, individuals: Sequence[Any]) -> Population:
-        values = np.array([individual.fitness.values[0] for individual in individuals])
-        population = unevaluated(self._search.driver, self._codes(individuals))
-        population.fitness = values * _sign(individuals[0])
+        population = unevaluated(driver := self._search.driver, self._codes(individuals))
+        values = np.array([individual.fitness.values for individual in individuals])
+        values = values * _signs(individuals[0], driver.objectives or 1)
+        population.fitness = worst = values.max(axis=1)
+        if driver.objectives:
+            population.objectives, population.fitness = values, worst * (worst >= INFEASIBLE)
         return population
 
     def _codes(self, individuals: Sequence[Any]) -> Any:
@@ -152,7 +166,16 @@ class Arrangement(Individual):
 def first_individuals(search: Search, count: int) -> list[Individual]:
     """Individuals to start from, whose fitness has the problem's own direction."""
     kind = MaximizingIndividual if search.driver.maximizes else Individual
+    if search.driver.objectives:
+        kind = _weighted(tuple(-sign for sign in search.driver.signs))
     return list(map(kind, search.initial(count).tolist()))
+
+
+@functools.cache
+def _weighted(weights: tuple[float, ...]) -> Any:
+    fitness = type("Objectives", (Fitness,), {"weights": weights})
+    members = {"fitness": functools.cached_property(lambda _: fitness())}
+    return type("Individual", (Individual,), members)
 
 
 def supplied_arguments(loop: Function) -> dict[str, Any]:
@@ -165,9 +188,10 @@ def _all_evaluated(individuals: Sequence[Any]) -> bool:
     return bool(individuals) and all(individual.fitness.valid for individual in individuals)
 
 
-def _sign(individual: Any) -> int:
-    """Our fitness is minimized, so an individual that maximizes gets its negative."""
+def _signs(individual: Any, objectives: int) -> list[int]:
+    """Ours are all minimized, so an individual that maximizes gets their negatives."""
     weights = getattr(getattr(individual, "fitness", None), "weights", None)
-    if weights is None or len(weights) != 1:
-        raise InputError("an individual needs a DEAP fitness with exactly one weight")
-    return 1 if weights[0] < 0 else -1
+    if weights is None or len(weights) != objectives:
+        count = f"{objectives} weights" if objectives > 1 else "one weight"
+        raise InputError(f"an individual needs a DEAP fitness with exactly {count}")
+    return [1 if weight < 0 else -1 for weight in weights]

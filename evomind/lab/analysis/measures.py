@@ -49,7 +49,7 @@ def deciding_measures(series: Sequence[Series]) -> list[Measure]:
         return []
     measures = [fair_form(declared[0], *series)]
     if any_failed(series):  # runs that miss the target still differ in how near they came
-        measures = [SOLVED, *measures, *(each for each in declared[1:] if each.name == "best")]
+        measures = [SOLVED, *measures, *(each for each in declared[1:] if each.is_quality)]
     last = measures[-1]
     if last.form == "plain" and any(math.isinf(summarize(one, last).mean) for one in series):
         measures.insert(-1, statistics.feasible(last))

@@ -92,7 +92,8 @@ class Result:
         return f"Result({', '.join(f'{name}={self._figures[name]!r}' for name in shown)})"
 
     def _seeded(self) -> tuple[Series, str]:
-        figures = {name: value for name, value in self._figures.items() if "seconds" not in name}
+        timed = {name for name in self._figures if "seconds" in name} | {"mean_cache_hits"}
+        figures = {name: value for name, value in self._figures.items() if name not in timed}
         return self.series, repr(figures)  # as text, NaN equals NaN
 
 

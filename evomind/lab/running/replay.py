@@ -162,7 +162,7 @@ def _first_runs(store: Store, series: str, runs: int) -> Columns:
 
 def _outcome(store: Store, order: Order) -> Outcome:
     columns = dict(_first_runs(store, order.name, order.runs))
-    for name in (_TIMING, "compiled"):  # how a run was made is no part of its outcome
+    for name in (_TIMING, "compiled", "cache_hits"):  # how a run was made is no part of its outcome
         columns.pop(name, None)
     # The mean of each generation depends on every code in it, and not only on the best.
     curves = next(store.chunks(order.name, "traces", ("run", "mean")), {})

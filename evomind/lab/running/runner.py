@@ -15,12 +15,14 @@ from typing import NamedTuple
 import numpy as np
 
 from evomind.core.exits import refusing_exit
+from evomind.core.helpers import offering
 from evomind.core.jit import work_clock
 from evomind.core.progress import listening
 from evomind.core.randomness import Purpose
 from evomind.core.seeding import own_generators
 from evomind.lab.running.forecast import Forecast
 from evomind.lab.running.parcels import Packer, Parcel, generators_of, pack, unpack
+from evomind.lab.running.sharing import LentWorkers
 from evomind.lab.running.workers import LocalWorkers, MismatchError, News, Workers, send_news
 from evomind.lab.storage.encoding import EncodedColumn, encode
 from evomind.lab.storage.store import Store
@@ -115,6 +117,7 @@ class Runner:
         self._commit_after = _MIN_UNSAVED_SECONDS
         self._compiled: set[Hashable] = set()
         self._warm: set[Hashable] = set()
+        self._helped: set[Hashable] = set()  # the kernels of tasks whose runs can share their work
         self._packer = Packer()
 
     def fill(self, orders: Sequence[Order], *, in_turn: bool = False) -> None:
@@ -167,6 +170,8 @@ class Runner:
             if dealer.threaded and busy:  # sharing the cores would spoil both sides' timings
                 return
             here = dealer.threaded or self._plays_here(dealer.order.task)
+            if dealer.order.task.kernels in self._helped and not busy:
+                here |= sum(each.left for each in dealers) < width
             self._forecast.width = 1 if dealer.threaded else width
             # Chunks shrink toward the end, so that the workers finish together.
             share = dealer.left if here or len(dealers) > 1 else -(-dealer.left // width)
@@ -175,7 +180,7 @@ class Runner:
             if not dealer.left:
                 dealers.remove(dealer)
             if here:
-                self._play_here(ticket)
+                self._play_here(ticket, lends=width > 1 and not busy)
                 return
             self._submit(ticket)
             busy += 1
@@ -186,9 +191,12 @@ class Runner:
         is_small = self._solo_seconds < _SOLO_SECONDS
         return self._workers.width == 1 or is_small or task.kernels not in self._compiled
 
-    def _play_here(self, ticket: _Ticket) -> None:
-        order = ticket.dealer.order
-        played = _play(order, ticket.runs, ticket.dealer.generators, self._forecast.hear)
+    def _play_here(self, ticket: _Ticket, *, lends: bool = False) -> None:
+        order, lent = ticket.dealer.order, LentWorkers(self._workers, lambda: ticket.dealer.parcel)
+        with offering(lent if lends else None):
+            played = _play(order, ticket.runs, ticket.dealer.generators, self._forecast.hear)
+        if lent.have_helped:
+            self._helped.add(order.task.kernels)
         ticket.future.set_result(played)
         ticket.dealer.learn(ticket.runs, played.seconds)
         self._solo_seconds += played.seconds

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
 _BLOCK_RUNS = 16_384
 #: Columns that not every task or release has kept. Where one is asked for in vain, it reads as NaN.
-_OPTIONAL = ("compiled", "rechecks", "noisy")
+_OPTIONAL = ("compiled", "rechecks", "noisy", "cache_hits")
 
 
 @dataclass(frozen=True)
@@ -173,6 +173,9 @@ class Comparison:
     seed: int
     runs: int  #: planned, for each series
     series: tuple[Series, ...]
+
+    def __post_init__(self) -> None:
+        vars(self)["series"] = self.series[0].declared.together(self.series)  # it is frozen
 
     @property
     def finished(self) -> bool:

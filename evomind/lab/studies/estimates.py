@@ -74,7 +74,7 @@ def study_measure(kind: Kind, name: str) -> Measure:
     That is unless there is no goal, or the measure itself says how near a run came to it.
     """
     measure = kind.measure(name)
-    nearness = not measure.solved_only and name == "best"
+    nearness = not measure.solved_only and measure.is_quality
     return replace(measure, solved_only=kind.solvable and not nearness)
 
 

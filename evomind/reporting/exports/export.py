@@ -81,6 +81,10 @@ def _folder_name(number: int, series: Series) -> str:
 
 def _write_tables(run: KeptRun, entries: Sequence[Entry], folder: Path) -> list[Path]:
     tables = {"summary.csv": _summary(entries), "trials.csv": trial_rows(run.studies)}
+    if fronts := [entry for entry in entries if entry.series.kind == "front"]:
+        from evomind.reporting.exports.fronts import front_rows  # moocore is slow to import
+
+        tables["fronts.csv"] = front_rows(fronts)
     files = list(write_series(entries, folder, curves=True))
     for name, blocks in tables.items():
         if (first := next(blocks, None)) is not None:

@@ -89,6 +89,7 @@ def plot_convergence(
         >>> evomind.plot_convergence(game).get_ylabel()
         'Distance (0 = consistent)'
     """
+    mean = mean and all(traces.fitness.has_mean for traces in _contenders(results)[1])
     measures = CONVERGENCE if mean else CONVERGENCE[:1]
     if y is not None:
         names = [name for traces in _contenders(results)[1] for name in traces.recorded()]

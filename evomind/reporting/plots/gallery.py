@@ -23,6 +23,7 @@ from evomind.reporting.plots.curves import CONVERGENCE, COVERAGE, DIVERSITY, Tra
 from evomind.reporting.plots.factors import factor_pictures
 from evomind.reporting.plots.inputs import MAX_SERIES, retest_series, title_of
 from evomind.reporting.plots.pages import MAX_LINES, MAX_ROWS, paged
+from evomind.reporting.plots.pareto import pareto_pictures
 from evomind.reporting.plots.picture import Picture, on_figure
 from evomind.reporting.plots.progress import progress_pictures
 from evomind.reporting.plots.ranks import ranking_pictures
@@ -160,9 +161,10 @@ def _run_lengths(series: Sequence[Series]) -> Iterator[Picture]:
 
 
 def _targets(series: Sequence[Series]) -> Iterator[Picture]:
-    caption = "Fixed budget: the mean of the best fitness after so many evaluations."
+    name = Traces.of(series[0]).fitness.name
+    caption = f"Fixed budget: the mean of the best {name} after so many evaluations."
     yield from paged("fixed-budget", caption, series, partial(on_figure, targets.plot_fixed_budget))
-    caption = "Fixed target: the evaluations that it takes to reach each level of fitness."
+    caption = f"Fixed target: the evaluations that it takes to reach each level of {name}."
     yield from paged("fixed-target", caption, series, partial(on_figure, targets.plot_fixed_target))
 
 
@@ -176,12 +178,13 @@ def _curves(series: Sequence[Series]) -> Iterator[Picture]:
         return
     columns = {id(one): Traces.of(one).columns() for one in series}
     recorded = recorded_among(name for names in columns.values() for name in names)
-    progress = f"Best and mean {fitness.name}"
+    progress = f"Best and mean {fitness.name}" if fitness.has_mean else f"The {fitness.name}"
+    shown = CONVERGENCE if fitness.has_mean else CONVERGENCE[:1]
     found = "The share of all consistent codes found, and how often the secret is among them,"
     plans = [
         ("coverage", found, COVERAGE, "evaluations"),
-        ("convergence", progress, CONVERGENCE, "generations"),
-        ("convergence-evaluations", progress, CONVERGENCE, "evaluations"),
+        ("convergence", progress, shown, "generations"),
+        ("convergence-evaluations", progress, shown, "evaluations"),
         ("diversity", "Population diversity", DIVERSITY, "generations"),
         *(
             (
@@ -220,6 +223,7 @@ _GROUPS: Mapping[str, Callable[[Sequence[Series]], Iterator[Picture]]] = {
     "pressure": _pressure,
     "run-lengths": _run_lengths,
     "targets": _targets,
+    "pareto": pareto_pictures,
     "takeover": _takeover,
     "curves": _curves,
 }

@@ -71,7 +71,7 @@ def plot_fixed_budget(results: Results, ax: Axes | None = None) -> Axes:
         longest = max(longest, *ends)
     style.scale_axis(ax, "x", _least(ax.dataLim.x0, longest), longest)
     style.add_legend(ax, [*entries, *_band_key(ax)])
-    return style.annotate(ax, _title(series), "Budget (evaluations)", "Mean best fitness")
+    return style.annotate(ax, _title(series), "Budget (evaluations)", f"Mean best {_name(series)}")
 
 
 @style.styled()
@@ -126,12 +126,16 @@ def plot_fixed_target(results: Results, ax: Axes | None = None) -> Axes:
     style.scale_axis(ax, "y", _least(ax.dataLim.y0, most), most)
     ax.xaxis.set_inverted(_sign(series[0]) < 0)
     style.add_legend(ax, [*entries, *((key, text) for text, key in keys.items()), *_band_key(ax)])
-    return style.annotate(ax, _title(series), "Target fitness", "Expected evaluations")
+    return style.annotate(ax, _title(series), f"Target {_name(series)}", "Expected evaluations")
 
 
 def _problem_series(results: Results) -> list[Series]:
     series = series_of(results, lambda kind: "targets" in kind.pictures, "runs on a problem")
     return [one.head(MAX_RUNS) for one in series]
+
+
+def _name(series: Sequence[Series]) -> str:
+    return Traces.of(series[0]).fitness.name
 
 
 def _sign(series: Series) -> int:

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from evomind.core.errors import InputError
 from evomind.games.protocol import Solver
 from evomind.lab.conduct import as_options
-from evomind.lab.kinds.problem.task import ProblemTask
+from evomind.lab.kinds.problem.task import problem_task
 from evomind.lab.running.plans import DEFAULT_TRACE, ComparisonPlan
 from evomind.problems.problem import Problem
 
@@ -19,7 +19,7 @@ def plan_problem_benchmark(
     """A benchmark with all its input checked, and nothing run."""
     if runs == "all":
         raise InputError("a problem has no list of secrets to play all of; give a number of runs")
-    tasks = [ProblemTask(problem, solver) for solver in solvers]
+    tasks = [problem_task(problem, solver) for solver in solvers]
     for task in tasks:
         task.solver.warn(problem)
     count = DEFAULT_PROBLEM_RUNS if runs is None else runs

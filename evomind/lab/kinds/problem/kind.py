@@ -4,7 +4,7 @@ import json
 import math
 import re
 import zlib
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any, ClassVar
 
@@ -29,11 +29,14 @@ _LENGTH_KEY = re.compile(r"\b(length|digits)=[0-9]+")
 # Clear of those of IOHprofiler's own suites, and within the 16 bits that its readers have.
 _FUNCTION_NUMBERS = range(10_000, 2**16)
 
+#: What is particular to one run: its numbers, its texts, and its curves if it was traced.
+Findings = tuple[dict[str, float], dict[str, str], Mapping[str, Any]]
+
 
 class ProblemKind(Kind):
     """Algorithms that optimize a fitness, toward a target or until their budget is spent."""
 
-    shown: ClassVar[Mapping[str, str]] = {"best": "best run"}
+    shown: ClassVar[Mapping[str, str]] = {"best": "best run", "mean_cache_hits": "cache hits"}
     pictures = ("means", "ecdf", "targets", "curves")
     files = Files("problems.csv", "problems-convergence.csv", ("problem",))
 
@@ -70,10 +73,7 @@ class ProblemKind(Kind):
 
     def figures(self, common: Mapping[str, Any], blocks: Blocks) -> dict[str, Any]:
         sign, leaders, feasible = -1 if self.fitness.maximize else 1, [], 0
-        rechecks, noisy = 0.0, False
-        for block in blocks("best", "genes", "rechecks", "noisy"):
-            rechecks += float(np.nansum(block["rechecks"]))
-            noisy |= bool((block["noisy"] == 1).any())
+        for block in blocks("best", "genes"):
             row = np.argmin(sign * block["best"])
             leaders.append((float(block["best"][row]), block["genes"][row]))
             feasible += int(np.isfinite(block["best"]).sum())
@@ -83,10 +83,17 @@ class ProblemKind(Kind):
             "best": best,
             "best_genes": read_genes(genes),
             "feasible": feasible,
-            "noisy": noisy,
-            "mean_rechecks": rechecks / common["runs"] if common["runs"] else math.nan,
+            **self._calls(common["runs"], blocks),
             "exact_evaluations": self._exact_evaluations(common["solver"]),
         }
+
+    def _calls(self, runs: int, blocks: Blocks) -> dict[str, Any]:
+        """The function was called for each evaluation and each recheck, less the cache hits."""
+        totals = dict.fromkeys(("noisy", "rechecks", "cache_hits"), 0.0)
+        for block in blocks(*totals):
+            totals = {name: totals[name] + float(np.nansum(block[name])) for name in totals}
+        noisy = bool(totals.pop("noisy"))
+        return {"noisy": noisy} | {f"mean_{name}": totals[name] / (runs or 1) for name in totals}
 
     def references(self, label: str) -> References:
         if self.subject == "baseball:digits=5,values=10" and label in _PUBLISHED_GAS:
@@ -109,6 +116,11 @@ class ProblemKind(Kind):
         name = "-".join(words)[:80] or "problem"
         number = _FUNCTION_NUMBERS[zlib.crc32(name.encode()) % len(_FUNCTION_NUMBERS)]
         return FitnessFunction(number, name, self.settings["length"])
+
+
+def write_improvements(improvements: Sequence[tuple[int, float]]) -> str:
+    """A cell of `improvements`."""
+    return json.dumps(improvements, separators=(",", ":"))
 
 
 def read_improvements(text: str) -> list[tuple[int, float]]:

@@ -1,7 +1,6 @@
 """The task of one algorithm running on one problem."""
 
 import functools
-import json
 from collections.abc import Hashable, Mapping
 from dataclasses import dataclass, replace
 from typing import Any, cast
@@ -11,22 +10,15 @@ import numpy as np
 from evomind.core.arrays import Integers
 from evomind.core.randomness import Purpose
 from evomind.games.protocol import Solver
-from evomind.lab.columns import Columns, join_columns
+from evomind.lab.columns import join_columns
+from evomind.lab.kinds.problem.kind import Findings, write_improvements
 from evomind.lab.task import Chunk, Task
-from evomind.problems.optimize import Optimizer, RunRecord
+from evomind.problems.optimize import Optimizer
 from evomind.problems.problem import Problem
 from evomind.spaces.spelling import write_genes
 
-_NUMBERS = (
-    "solved",
-    "evaluations",
-    "generations",
-    "best",
-    "seconds",
-    "rechecks",
-    "noisy",
-    "compiled",
-)
+_NUMBERS = ("solved", "evaluations", "generations")
+_REMARKS = ("seconds", "rechecks", "noisy", "cache_hits", "compiled")
 
 
 @dataclass(frozen=True)
@@ -72,30 +64,62 @@ class ProblemTask(Task):
         return type(self.solver).__name__, self.problem.identity["function"]
 
     def run(self, seed: int, purpose: Purpose, indices: Integers, trace: int) -> Chunk:
-        rows, curves, solver = [], [], cast(Any, self.solver)
-        records = Optimizer(solver.on_problem(self.problem), self.problem).runs(
-            seed, purpose, indices, trace
-        )
+        rows, curves = [], []
+        records = self.optimizer().runs(seed, purpose, indices, trace)
         for run, record in zip(indices.tolist(), records, strict=True):
-            rows.append(_row(record))
-            if record.curves:
-                curves.append(_curves(run, record))
-        results = {name: np.array([row[name] for row in rows]) for name in _NUMBERS}
-        for name in ("genes", "improvements"):
-            results[name] = np.array([row[name] for row in rows], object)
+            numbers, texts, traced = self._findings(record)
+            rows.append(
+                {name: getattr(record, name) for name in _NUMBERS}
+                | numbers
+                | {name: getattr(record, name) for name in _REMARKS}
+                | texts
+            )
+            if traced:
+                columns = {name: np.asarray(values) for name, values in traced.items()}
+                curves.append({"run": np.full(len(columns["generation"]), run), **columns})
+        results = {
+            name: np.array([row[name] for row in rows], object if name in texts else None)
+            for name in rows[0]
+        }
         return Chunk(results, join_columns(curves))
 
+    def optimizer(self) -> Optimizer:
+        """What makes the runs."""
+        return Optimizer(cast(Any, self.solver).on_problem(self.problem), self.problem)
 
-def _row(record: RunRecord) -> dict[str, Any]:
-    """Improvements are kept for every run, since a user's algorithm cannot be played again."""
-    improvements = record.improvements
-    return {
-        **{name: getattr(record, name) for name in _NUMBERS},
-        "genes": write_genes(record.genes),
-        "improvements": json.dumps(improvements, separators=(",", ":")),
-    }
+    def assist(self, *job: Any) -> Any:
+        return self._assistant.assist(*job)
+
+    @functools.cached_property
+    def _assistant(self) -> Optimizer:
+        return self.optimizer()
+
+    def _findings(self, record: Any) -> Findings:
+        """Improvements are kept for every run, since a user's algorithm cannot be played again."""
+        texts = {
+            "genes": write_genes(record.genes),
+            "improvements": write_improvements(record.improvements),
+        }
+        return {"best": record.best}, texts, record.curves
 
 
-def _curves(run: int, record: RunRecord) -> Columns:
-    curves = {name: np.asarray(values) for name, values in record.curves.items()}
-    return {"run": np.full(len(curves["generation"]), run), **curves}
+@dataclass(frozen=True)
+class FrontTask(ProblemTask):
+    """Gives the measures of `FrontKind`, and each run's front."""
+
+    kind = "front"
+
+    def optimizer(self) -> Optimizer:
+        from evomind.problems.fronts import FrontOptimizer  # moocore is slow to import
+
+        return FrontOptimizer(cast(Any, self.solver).on_problem(self.problem), self.problem)
+
+    def _findings(self, record: Any) -> Findings:
+        from evomind.lab.kinds.problem.fronts import findings_of
+
+        return findings_of(record, self.problem)
+
+
+def problem_task(problem: Problem, solver: Solver) -> ProblemTask:
+    """The task that suits a problem's number of objectives."""
+    return (ProblemTask if problem.objectives == 1 else FrontTask)(problem, solver)

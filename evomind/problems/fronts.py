@@ -159,7 +159,7 @@ class FrontOptimizer(Optimizer):
         rechecks = self._begin(state, rng, trace, -math.inf)
         goal.begin(self._patience, problem.target, reference)
         with self._evolution.seeded():
-            self._evolve()
+            self._evolution.run()
             goal.keep_front()
             goal.note(driver.evaluations)
             genes, front = goal.genes[: goal.held], goal.points[: goal.held]

@@ -1,7 +1,6 @@
 """The 0/1 knapsack, with weakly correlated items (Pisinger, 2005)."""
 
 import functools
-import math
 from typing import Any
 
 import numpy as np
@@ -10,7 +9,7 @@ from evomind.core.arrays import Floats, Genes, Integers
 from evomind.core.members import kernel_method
 from evomind.core.randomness import MAX_SEED, Purpose, draw_codes
 from evomind.core.settings import number
-from evomind.engine.population import INFEASIBLE
+from evomind.problems.constraints import infeasible
 from evomind.problems.hidden import FixedInstance
 from evomind.spaces.space import Space
 
@@ -42,7 +41,7 @@ class Knapsack(FixedInstance):
             for item in range(len(weights)):
                 excess += weights[item] * genes[row, item]
                 worth += worths[item] * genes[row, item]
-            values[row] = worth if excess <= 0 else -INFEASIBLE * (1024 + math.log(excess))
+            values[row] = worth if excess <= 0 else -infeasible(excess)
 
 
 def items(length: int, instance: int) -> tuple[Integers, Integers, int]:

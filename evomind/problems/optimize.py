@@ -5,13 +5,12 @@ import logging
 import math
 import time
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import nullcontext
 from dataclasses import dataclass, field
 from typing import Any, cast
 
 import numpy as np
 
-from evomind.algorithms.evolution import Configuration, Evolution, interpreted
+from evomind.algorithms.evolution import Configuration, Evolution
 from evomind.core.arrays import Floats, Genes, Integers
 from evomind.core.jit import work_clock
 from evomind.core.lanes import copy_row
@@ -162,7 +161,7 @@ class Optimizer:
         goal.found, goal.is_reached, goal.last_chance = 0, False, goal.patience
         goal.lowest = driver.gains = math.inf
         with self._evolution.seeded():
-            self._evolve()
+            self._evolution.run()
             finds = goal.finds[: goal.found].tolist()
             if rechecks and finds:
                 with self._evolution.blame:
@@ -192,10 +191,6 @@ class Optimizer:
                 costly.target, costly.confirms = target, rechecks.foresee
         return rechecks
 
-    def _evolve(self) -> None:
-        with interpreted() if self._costly else nullcontext():
-            self._evolution.run()
-
     def _remarks(self, rechecks: Rechecks | None) -> dict[str, Any]:
         """What any record says of how its run was made."""
         return {
@@ -218,8 +213,13 @@ class Optimizer:
         self._verify(code, value)
         return finds
 
+    @property
+    def _is_repeatable(self) -> bool:
+        """Whether a compiled function draws nothing at random, and stands under no decorator."""
+        return self._driver.fitness is self._own and not getattr(self._fitness, "draws", False)
+
     def _verify(self, code: Genes, value: Any) -> None:
-        if self._driver.fitness is self._own and not getattr(self._fitness, "draws", False):
+        if self._is_repeatable:
             self._fitness.verify(code, value)
 
     def _try_first_codes(self, state: int, rng: Any, _: bool) -> None:
@@ -235,9 +235,8 @@ class Optimizer:
                 slow += time.thread_time() - started > SLOW_SECONDS
                 if np.isfinite(value).all():
                     self._verify(code, value)
-        is_ours = self._evolution.algorithm.trusted and driver.fitness is self._own
         # The first probes may have waited for the compiler.
-        if slow >= _PROBES - 1 and is_ours and not getattr(self._fitness, "draws", False):
+        if slow >= _PROBES - 1 and self._is_repeatable:
             self._costly = CostlyFitness(self._fitness, self._problem.noisy)
             driver.fitness = self._own = self._costly
 

@@ -125,5 +125,5 @@ def test_an_error_in_a_worker_reads_as_it_does_here():
         time.sleep(0.02)
         return 1 / (sum(code) > 6) * sum(code)
 
-    with pytest.raises(InputError, match="failing.*raised ZeroDivisionError"):
+    with pytest.raises(InputError, match=r"failing.*raised ZeroDivisionError"):
         benchmark(Problem(failing, 30), "ga:population=20", runs=1, jobs=2)

@@ -38,3 +38,7 @@ class Annealing(Heuristic):
     @property
     def size(self) -> int:
         return self.walkers
+
+    @property
+    def first_size(self) -> int:
+        return self.size

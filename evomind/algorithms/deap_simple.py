@@ -33,6 +33,9 @@ class DeapSimple(Heuristic):
             toolbox.register("mutate", tools.mutShuffleIndexes, indpb=chance)
             orders = (search.rng.permutation(space.values) for _ in range(self.population))
             first: list[Individual] = [Arrangement(order.tolist()) for order in orders]
+            if not search.driver.by_distance and (seeded := search.driver.seeded):
+                for row, code in enumerate(search.initial(seeded).tolist()):
+                    first[row] = Arrangement(dict.fromkeys([*code, *first[row]]))
         else:
             chance *= space.values / max(space.values - 1, 1)  # DEAP may draw the old value again
             toolbox.register("mate", tools.cxUniform, indpb=0.5)

@@ -6,18 +6,18 @@ from typing import Any
 import numpy as np
 
 from evomind.algorithms.heuristic import Heuristic, individuals
-from evomind.core.arrays import Floats, Words
+from evomind.core.arrays import Floats, Genes, Words
 from evomind.core.compiled import compiled
-from evomind.core.jit import kernel_part
+from evomind.core.jit import kernel_part, lean_kernel
 from evomind.core.members import kernel_method
 from evomind.core.randomness import random_below, random_word, scale_word
 from evomind.core.settings import number
-from evomind.engine.coins import COINS, toss_coins
+from evomind.engine.coins import COINS, pop_head, toss_coins
 from evomind.engine.driver import Driver
 from evomind.engine.population import Population
 from evomind.engine.rates import Rate
 from evomind.operators.replacement import UnlessWorse
-from evomind.spaces.box import CHOICE, FORM, HIGH, LOW, REAL, START, WIDTH, gene_at, scaled
+from evomind.spaces.box import CHOICE, FORM, HIGH, REAL, START, WIDTH, gene_at, scaled
 from evomind.spaces.space import Space
 
 
@@ -51,30 +51,48 @@ class DifferentialEvolution(Heuristic):
         """A gene that would cross a bound goes halfway there from the code's own."""
         search, genes, moved = population.search, population.genes, trials.genes
         weight, chance = self.weight.at(search), self.crossover.at(search)
-        state, table, is_linear = search.state, search.space.table, self.is_linear
-        count, length = genes.shape
-        coins, unused = np.uint64(0), 0
-        for row in range(count):
-            trials.origins[row], own, trial = row, genes[row], moved[row]
-            first, second, third = _three_others(row, count, state)
-            base, plus, minus = genes[first], genes[second], genes[third]
-            if is_linear:
-                for place in range(length):
-                    gene = base[place] + weight * (plus[place] - minus[place])
-                    legal = min(max(gene, table[place, LOW]), table[place, HIGH])
-                    trial[place] = gene if gene == legal else (legal + own[place]) / 2
-            else:
-                for place in range(length):
-                    four = own[place], base[place], plus[place], minus[place]
-                    trial[place] = _moved_on_its_scale(table, place, four, weight, state)
-            certain = random_below(state, length)
-            for place in range(length):
-                if not unused:
-                    coins, unused = toss_coins(chance, COINS, state), COINS
-                is_moved = bool(coins & np.uint64(1)) | (place == certain)
-                mine, other = own[place], trial[place]
-                trial[place] = other if is_moved else mine
-                coins, unused = coins >> np.uint64(1), unused - 1
+        state, space = search.state, search.space
+        if self.is_linear:
+            _move_linearly(moved, genes, space.low, space.high, weight, state)
+        else:
+            for row in range(len(genes)):
+                base, plus, minus = _three_others(row, len(genes), state)
+                for place in range(space.length):
+                    own, start = genes[row, place], genes[base, place]
+                    four = own, start, genes[plus, place], genes[minus, place]
+                    moved[row, place] = _moved_on_its_scale(space.table, place, four, weight, state)
+        _cross(trials, genes, chance, state)
+
+
+@lean_kernel
+def _move_linearly(
+    moved: Genes, genes: Genes, low: Genes, high: Genes, weight: float, state: Words
+) -> None:
+    """`_moved_on_its_scale` for all genes, if they are plain reals."""
+    for row in range(len(genes)):
+        first, second, third = _three_others(row, len(genes), state)
+        trial, base, plus, minus = moved[row], genes[first], genes[second], genes[third]
+        for place in range(len(trial)):
+            trial[place] = gene = base[place] + weight * (plus[place] - minus[place])
+            if gene < low[place] or gene > high[place]:
+                trial[place] = (min(max(gene, low[place]), high[place]) + genes[row, place]) / 2
+
+
+@kernel_part
+def _cross(trials: Population, parents: Genes, chance: float, state: Words) -> None:
+    """Each gene stays with the chance, and one of each row for certain. The others turn back."""
+    moved, places, spared = trials.genes, trials.origins, trials.fitness  # as scratch
+    for row in range(len(moved)):
+        places[row] = place = random_below(state, moved.shape[1])
+        spared[row] = moved[row, np.uint64(place)]
+    source, target = parents.flat, moved.flat
+    for first in range(0, moved.size, COINS):
+        heads = toss_coins(1 - chance, moved.size - first, state)
+        while heads:
+            offset, heads = pop_head(heads)
+            target[first + offset] = source[first + offset]
+    for row in range(len(moved)):
+        moved[row, np.uint64(places[row])], places[row] = spared[row], row
 
 
 @kernel_part

@@ -51,6 +51,7 @@ class Configuration:
     stagnation: Stagnation = Stagnation()  # noqa: RUF009  (immutable)
     steering: Function | None = None
     first: Callable[[int], Genes] | None = None  #: makes so many codes to start from
+    start: Genes | None = None  #: the codes that each run on a problem begins with
     #: The value of every flat key.
     values: Mapping[str, Any] = field(default_factory=dict)
 
@@ -66,7 +67,7 @@ class Evolution:
         self, chosen: Configuration, driver: Driver, longest_silence: int = 1 << 62
     ) -> None:
         algorithm = self.algorithm = chosen.algorithm
-        self.driver, self._first = driver, chosen.first
+        self.driver, self._first, self._start = driver, chosen.first, chosen.start
         if chosen.steering:
             steer(driver, chosen.steering)
         fitnesses = {each.users: each.is_plain for each in (driver.fitness, driver.steering)}
@@ -93,7 +94,8 @@ class Evolution:
             Blame(lambda: " or ".join(dict.fromkeys(suspects))) if suspects else nullcontext()
         )
         #: Whether no part is plain Python.
-        self.is_compiled = not any(self.users.values())
+        is_ours_plain = algorithm.trusted and not is_compiled(algorithm.evolve)
+        self.is_compiled = not (any(self.users.values()) or is_ours_plain)
         # A plain fitness or schedule is called back from kernels.
         has_operators = any(getattr(part, "is_interpreted", False) for part in parts)
         self._can_compile = (
@@ -104,7 +106,7 @@ class Evolution:
             not chosen.first,
         )
         self._seconds = self._started = 0.0
-        if not self.is_compiled:
+        if any(self.users.values()):
             driver.listeners.append(self._mention_slowness)
 
     def seeded(self) -> Any:
@@ -114,6 +116,8 @@ class Evolution:
     def run(self) -> None:
         """Evolve until the search is finished, starting afresh whenever a lifetime ends."""
         driver, search = self.driver, self._search
+        if self._start is not None:
+            driver.start_from(self._start)
         is_kernel = self._is_users_kernel or (self._can_compile and _is_compiling.get())
         if is_kernel and not self.users:  # a turn can be over in no time, so this is kept short
             driver.restart()
@@ -130,6 +134,8 @@ class Evolution:
                     raise search.failure
                 if driver.evaluations == before and not driver.finished:
                     raise InputError("evolve() evaluated no code; call search.evaluate(...)")
+        if self._start is not None and driver.seeded:
+            raise InputError("start_from needs an evolve() that calls search.initial(count)")
         self._seconds += work_clock() - self._started
         return None
 

@@ -2,8 +2,11 @@
 
 from abc import abstractmethod
 from collections.abc import Iterator, Mapping
-from typing import Any, ClassVar
+from typing import Annotated, Any, ClassVar
 
+from pydantic import Field, PlainValidator
+
+from evomind.algorithms.starting import read_starting_codes
 from evomind.core.errors import InputError
 from evomind.core.settings import Settings, number
 from evomind.engine.driver import Driver
@@ -26,6 +29,9 @@ class Limits(Settings):
     budget: int | None = number(None, 1, MAX_EVALUATIONS, "evaluations per turn, or per run")
     stagnation: int | None = number(
         None, 0, MAX_GENERATIONS, "generations without progress before a restart; 0 for never"
+    )
+    start_from: Annotated[str, PlainValidator(read_starting_codes)] | None = Field(
+        None, description="on a problem, codes to begin each run with, or a file of them"
     )
 
 
@@ -65,6 +71,11 @@ class Heuristic(Part):
     def notices(self, limits: Limits) -> Iterator[str]:
         """Ways in which these keys work, but hardly as their user meant them to."""
         return iter(())
+
+    @property
+    def first_size(self) -> int:
+        """The codes in its first generation."""
+        return getattr(self, "population", 1)
 
     @property
     def size(self) -> int:

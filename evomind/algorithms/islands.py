@@ -59,6 +59,10 @@ class Islands(Generational):
     def size(self) -> int:
         return self.population * self.islands
 
+    @property
+    def first_size(self) -> int:
+        return self.size
+
     @model_validator(mode="after")
     def _room_for_migrants(self) -> Self:
         if self.migrants >= self.population:

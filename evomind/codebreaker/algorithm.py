@@ -33,10 +33,11 @@ from evomind.games.protocol import Player, Solver, parse_opener
 from evomind.games.rules import Game, as_game
 from evomind.problems.optimize import usual_budget
 from evomind.problems.problem import Problem
-from evomind.spaces.space import Space
+from evomind.spaces.space import MAX_POPULATION, Space
 
 #: The default GA's 12 generations of 150. A smaller population gets as many evaluations.
 _USUAL_STAGNATION = Stagnation(generations=12, evaluations=1800)
+_LEAST_GENERATION = 50
 
 _TURN_KEYS = (*TurnRules.model_fields, *ChoiceRules.model_fields)
 SHARED_KEYS = (*Limits.model_fields, *_TURN_KEYS)
@@ -145,7 +146,18 @@ class Algorithm(Solver):
         """The algorithm with every key as it applies on a problem."""
         usual = {"budget": usual_budget(problem), "stagnation": 0}
         usual |= self._held.defaults(problem.space)
-        return self._configure(problem.space, usual)
+        chosen = self._configure(problem.space, usual)
+        if self.stagnation is None:  # a small population waits for as many evaluations
+            waited = chosen.stagnation.generations
+            chosen = replace(chosen, stagnation=Stagnation(waited, waited * _LEAST_GENERATION))
+        if not self.start_from:
+            return chosen
+        if len(start := self.start_from.within(problem.space)) > self._room(chosen):
+            raise InputError(
+                f"start_from has {len(start):,} codes, but {self.name} begins with "
+                f"{self._room(chosen):,}; give fewer, or a larger population"
+            )
+        return replace(chosen, start=start)
 
     def check(self, game: Game) -> None:
         self._check(self.on_game(game).chosen, space_of(game))
@@ -162,19 +174,21 @@ class Algorithm(Solver):
     def resolve(self, game: Game | str) -> dict[str, Any]:
         setup = self.on_game(game := as_game(game))
         values = self._shown(setup.chosen.values) | {"opener": game.format_code(setup.opener)}
-        foreign = flat.foreign_keys(self._held, space_of(game))
+        foreign = {"start_from", *flat.foreign_keys(self._held, space_of(game))}
         return {key: values[key] for key in values if key not in foreign}
 
     def resolve_problem(self, problem: Problem) -> dict[str, Any]:
         values = self._shown(self.on_problem(problem).values)
-        foreign = {*self._game_keys(), *flat.foreign_keys(self._held, problem.space)}
-        return {key: values[key] for key in values if key not in foreign}
+        foreign = {*self._game_keys(), *flat.foreign_keys(self._held, problem.space), "start_from"}
+        start = {"start_from": self.start_from.digest} if self.start_from else {}
+        return {key: values[key] for key in values if key not in foreign} | start
 
     def idle_keys(self, arena: Game | Problem) -> Mapping[str, str]:
         chosen = self._on(arena)
         idle = dict(flat.idle_keys(chosen.algorithm))
         if isinstance(arena, Problem):
             return idle | dict.fromkeys(self._game_keys(), "on a problem")
+        idle["start_from"] = "in a game"
         unweighed = ("probes", "lookahead") if chosen.values["choice"] == "random" else ()
         if not arena.is_plain:
             idle |= dict.fromkeys(("lookahead", "shortlist", "repair"), f"on {arena.name}")
@@ -196,6 +210,8 @@ class Algorithm(Solver):
 
     @property
     def unrepeatable(self) -> str | None:
+        if self.start_from and not self.start_from.is_file:
+            return "its starting codes are given in Python"
         reasons = super().unrepeatable, *map(why_unimportable, self.users_functions().values())
         return next(filter(None, reasons), None)
 
@@ -288,6 +304,10 @@ class Algorithm(Solver):
 
     def _check(self, chosen: Configuration, space: Space) -> None:
         chosen.algorithm.check_space(space)
+
+    def _room(self, chosen: Configuration) -> int:
+        """The most codes that it can start from. A user's algorithm takes what it asks for."""
+        return MAX_POPULATION if self._held is Written else chosen.algorithm.first_size
 
     def _operators(self) -> dict[str, Function]:
         """Users' functions by slot."""

@@ -11,7 +11,7 @@ from deap import algorithms
 from deap.base import Toolbox
 
 from evomind.algorithms.deap.individuals import has_own_size, make_individuals, makers
-from evomind.algorithms.deap.loops import DeapRun, first_individuals, supplied_arguments
+from evomind.algorithms.deap.loops import DeapRun, first_individuals, overwrite, supplied_arguments
 from evomind.codebreaker.algorithm import Algorithm
 from evomind.core.errors import InputError, quote, unknown
 from evomind.core.fingerprint import fingerprint
@@ -91,6 +91,11 @@ class DeapAlgorithm(Algorithm):
     def evolve(self, search: Search) -> Iterator[Population]:
         if makers(self._toolbox):
             first = make_individuals(self._toolbox, self.size)
+            if self.start_from and (seeded := search.driver.seeded) and not search.game:
+                if seeded > len(first):
+                    raise InputError(f"start_from has more codes than its {len(first)} individuals")
+                for individual, code in zip(first, search.initial(seeded).tolist(), strict=False):
+                    overwrite(individual, code)
         else:
             first = first_individuals(search, self.size)
         return DeapRun(self._toolbox, search).generations(self._loop, first, self._arguments)
@@ -98,6 +103,9 @@ class DeapAlgorithm(Algorithm):
     @property
     def size(self) -> int:
         return int(self.population or self._arguments.get("mu", _USUAL_POPULATION))
+
+    def _room(self, chosen: Any) -> int:
+        return MAX_POPULATION if has_own_size(self._toolbox) else self.size
 
     def idle_keys(self, arena: Any) -> Mapping[str, str]:
         reason = "while the registered population has a size of its own"

@@ -35,6 +35,8 @@ from evomind.engine.population import (
     checked_value,
     unevaluated,
 )
+from evomind.spaces.mixed import Mixed
+from evomind.spaces.records import PlainForm, RecordForm
 from evomind.spaces.space import Space
 
 _PLAIN_NUMBERS = frozenset({int, float, np.float64})
@@ -142,7 +144,8 @@ class CompiledFitness(Fitness):
     after: Pinned
     sign: float
     repairs: bool
-    code: Genes  #: what the function gets
+    code: Genes
+    form: Any  #: its `of(code)` is what the function gets
     worst: float  #: of the finite values so far, since a wrapped one is often far off
     worst_code: Genes
     guesses: Genes
@@ -158,7 +161,8 @@ class CompiledFitness(Fitness):
         for row in range(len(genes)):
             for place in range(len(code)):
                 code[place] = genes[row, place]
-            value = users_function(*(self.before + (code,) + history + self.after))  # noqa: RUF005
+            given = self.form.of(code)
+            value = users_function(*(self.before + (given,) + history + self.after))  # noqa: RUF005
             self._settle(population, row, code, value)
             search.pulse(len(code))
 
@@ -248,6 +252,9 @@ class CompiledFitness(Fitness):
         return self.sign * value
 
     def _forms(self, code: Genes) -> Iterator[tuple[str, Any]]:
+        if isinstance(self.form, RecordForm):
+            yield "record", self.form.of(code)
+            return
         if self.may_take_lists:
             given = _JoiningList(code.tolist())
             with contextlib.suppress(Exception):
@@ -290,9 +297,11 @@ def compiled_fitness(
     method = users_method(template, function, name)
     with Blame(lambda: name):
         fields = bound_arguments(function, 1 + history)
+        form = RecordForm(space) if isinstance(space, Mixed) and not whole else PlainForm()
     fitness: CompiledFitness = _subclass(base, method, history)(
         **fields,
         sign=sign,
+        form=form,
         repairs=repairs and method.snapshot.writes,
         code=np.empty(space.length, space.wide),
         worst=-math.inf,

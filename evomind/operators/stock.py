@@ -6,6 +6,7 @@ from typing import Any
 
 from evomind.core.errors import InputError
 from evomind.core.import_paths import Function, unwrap
+from evomind.operators.usual import usual_variation
 from evomind.spaces.space import Space
 
 _FAVORS_THE_WORST = "favors the worst when fitness is minimized; use select=roulette"
@@ -16,10 +17,21 @@ _UNSUITABLE = {
     "use select=universal",
     "selTournamentDCD": _NEEDS_REAL_INDIVIDUALS,
     "History": _NEEDS_REAL_INDIVIDUALS,
-    "mutGaussian": "turns genes into fractions; use mutate=independent",
     "cxMessyOnePoint": "changes the length of codes; use mate=one-point",
 }
-_FOR_PERMUTATIONS = ("cxOrdered", "cxPartialyMatched", "cxUniformPartialyMatched")
+_ORDERING = "cxOrdered cxPartialyMatched cxUniformPartialyMatched"
+_ARITHMETIC = "cxBlend cxSimulatedBinary cxSimulatedBinaryBounded mutGaussian mutPolynomialBounded"
+_GENE_BY_GENE = "cxOnePoint cxTwoPoint cxUniform mutUniformInt mutFlipBit"
+#: The traits of which a space must have one, and what goes wrong in any other.
+_NEEDS = {
+    name: need
+    for names, need in {
+        _ORDERING: (("permutation",), "needs codes that hold every value once, as on 6x6-norepeat"),
+        _ARITHMETIC: (("bounded",), "turns genes into fractions"),
+        _GENE_BY_GENE: (("symbols", "bounded"), "repeats items of a permutation"),
+    }.items()
+    for name in names.split()
+}
 
 
 def check_stock(operator: Function, space: Space) -> None:
@@ -27,10 +39,10 @@ def check_stock(operator: Function, space: Space) -> None:
     for name in sorted(names_in_deap(operator)):
         if name in _UNSUITABLE:
             raise InputError(f"deap.tools.{name} {_UNSUITABLE[name]}")
-        if name in _FOR_PERMUTATIONS and not (space.distinct and space.length == space.values):
+        if name in _NEEDS and space.traits.isdisjoint(_NEEDS[name][0]):
+            slot = "mate" if name.startswith("cx") else "mutate"
             raise InputError(
-                f"deap.tools.{name} needs codes that hold every value once, as on 6x6-norepeat; "
-                "use mate=uniform"
+                f"deap.tools.{name} {_NEEDS[name][1]}; use {slot}={usual_variation(space)[slot]}"
             )
 
 

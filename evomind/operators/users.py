@@ -116,7 +116,7 @@ def _mate_individuals(mate: Function, parents: Population, crossover: Any) -> Po
     for row in (2 * np.flatnonzero(mating)).tolist():
         if (children := mate(individuals[row], individuals[row + 1])) is not None:
             individuals[row], individuals[row + 1] = children
-    parents.genes = parents.space.checked(individuals)
+    parents.genes = parents.space.checked(parents.space.clipped(individuals))
     return parents
 
 
@@ -126,7 +126,7 @@ def _mutate_individuals(mutate: Function, children: Population) -> Population:
         result = mutate(individual)  # DEAP's convention is a tuple of one
         result = result[0] if isinstance(result, tuple) and np.ndim(result) == 2 else result
         mutants.append(individual if result is None else result)
-    children.genes = children.space.checked(mutants)
+    children.genes = children.space.checked(children.space.clipped(mutants))
     return children
 
 

@@ -93,7 +93,10 @@ class Box(Space):
 
     def clipped(self, codes: Any) -> Any:
         genes = self._as_matrix(codes)
-        return codes if genes is None else np.clip(genes, self.low, self.high)
+        if genes is None or np.isnan(genes).any():
+            return codes
+        genes = np.where(self.table[:, FORM] >= WHOLE, np.rint(genes), genes)
+        return np.clip(genes, self.low, self.high).astype(self.dtype)
 
     def _as_matrix(self, codes: Sequence[Any]) -> Genes | None:
         try:

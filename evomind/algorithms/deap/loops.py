@@ -135,9 +135,9 @@ class DeapRun:
                 raise Finished
         codes = self._codes(individuals)
         population = self._search.measure(codes)
-        for row in np.flatnonzero((population.genes != codes).any(axis=1)).tolist():
-            for place, gene in enumerate(population.genes[row].tolist()):  # it was repaired
-                individuals[row][place] = gene
+        given = individuals if "bounded" in self._search.space.traits else codes
+        for row in np.flatnonzero((population.genes != np.asarray(given)).any(axis=1)).tolist():
+            overwrite(individuals[row], population.genes[row].tolist())  # repaired, or clipped
         values = (
             population.objectives if population.objectives.size else population.fitness[:, None]
         )
@@ -156,7 +156,13 @@ class DeapRun:
         space = self._search.space
         if isinstance(individuals[0], Arrangement):
             individuals = [individual[: space.length] for individual in individuals]
-        return space.checked(individuals)
+        return space.checked(space.clipped(individuals))
+
+
+def overwrite(individual: Any, code: list[Any]) -> None:
+    """Gene by gene, since an individual may be a list or any kind of array."""
+    for place, gene in enumerate(code):
+        individual[place] = gene
 
 
 class Arrangement(Individual):

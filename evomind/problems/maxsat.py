@@ -98,21 +98,34 @@ class MaxSat(FixedInstance):
         return super().identity() | {"formula": f"{checksum:08x}"}
 
     def workspace(self, space: Space) -> dict[str, Any]:
+        """The clauses that each value of each variable meets, and the state of all zeros."""
         variables, literals, ends = self._formula
-        slots = (abs(literals) - 1 + variables * (literals < 0)).astype(np.uint16)
-        truth = np.empty((2, variables), np.uint8)  # of each variable, and then of its negation
-        return {"slots": slots, "ends": ends.astype(np.uint64), "truth": truth.ravel()}
+        clauses = np.repeat(np.arange(len(ends), dtype=np.uint32), np.diff(ends, prepend=0))
+        slots = 2 * (abs(literals) - 1) + (literals > 0)
+        order = np.argsort(slots, kind="stable")
+        supports = np.bincount(clauses[literals < 0], minlength=len(ends)).astype(np.int32)
+        return {
+            "clauses": clauses[order],
+            "starts": np.searchsorted(slots[order], np.arange(2 * variables + 1)),
+            "last": np.zeros(variables, space.dtype),
+            "supports": supports,  # the true literals of each clause
+            "met": int(np.count_nonzero(supports)),
+        }
 
     @kernel_method
     def value(self: Any, genes: Genes, optimum: Genes, values: Floats) -> None:
-        slots, truth, length = self.slots, self.truth, genes.shape[1]
+        """Only the variables in which a code differs from the last one are worked through."""
+        clauses, starts, last, supports = self.clauses, self.starts, self.last, self.supports
+        met = self.met
         for row in range(len(genes)):
-            for place in range(length):
-                truth[place], truth[length + place] = genes[row, place], 1 - genes[row, place]
-            total, literal = 0, np.uint64(0)
-            for end in self.ends:
-                is_met = 0
-                while literal < end:
-                    is_met, literal = is_met | truth[slots[literal]], literal + np.uint64(1)
-                total += is_met
-            values[row] = total
+            for place in range(len(last)):
+                if genes[row, place] != last[place]:
+                    gained, lost = 2 * place + genes[row, place], 2 * place + last[place]
+                    last[place] = genes[row, place]
+                    for clause in clauses[starts[gained] : starts[gained + 1]]:
+                        met += supports[clause] == 0
+                        supports[clause] += 1
+                    for clause in clauses[starts[lost] : starts[lost + 1]]:
+                        supports[clause] -= 1
+                        met -= supports[clause] == 0
+            values[row] = self.met = met

@@ -21,6 +21,12 @@ _RIVALS = {
     "(1+1) fGA": ("evaluating unchanged children", "one-plus-one:mutation=heavy-tailed,"),
     "(1+(λ,λ)) GA": ("a fixed λ of 16", "one-plus-lambda-lambda:offspring=16,factor=1,"),
 }
+#: Where eleven runs cannot tell the usual rival from the algorithm.
+_CRUDER_RIVALS = {
+    (1, "(1+1) EA_>0"): ("a rate of 3/n", "one-plus-one:resample=true,mutation=0.03,"),
+    (2, "(1+(λ,λ)) GA"): ("a fixed λ of 1", "one-plus-lambda-lambda:factor=1,"),
+    (19, "(1+(λ,λ)) GA"): ("a fixed λ of 1", "one-plus-lambda-lambda:factor=1,"),
+}
 _RING, _RUNS, _RING_RUNS = 19, 400, 100
 
 
@@ -40,6 +46,7 @@ def _figure(function: int, algorithm: str) -> MeanFigure:
     runs, (fault, wrong) = _RUNS, _RIVALS[algorithm]
     if function == _RING:  # its runs vary so much that only a gross fault shows
         runs, fault, wrong = _RING_RUNS, "giving up on plateaus", f"{solver}stagnation=100,"
+    fault, wrong = _CRUDER_RIVALS.get((function, algorithm), (fault, wrong))
     return MeanFigure(
         f"{algorithm} on F{function}, {_PROBLEMS[function]}: mean evaluations",
         SOURCE,

@@ -74,41 +74,56 @@ def assist(
 class CostlyFitness(Fitness):
     """Stands before a user's function, and steps aside for as long as that is fast."""
 
-    def __init__(self, inner: Any, noisy: bool | None) -> None:
+    def __init__(self, inner: Any, noisy: bool | None, driver: Driver) -> None:
         super().__init__()
-        self.inner, self._noisy = inner, noisy
+        self.inner, self._noisy, self._driver = inner, noisy, driver
         self.users, self.is_plain = inner.users, inner.is_plain
-        #: No code is evaluated after one that is this good, and that `confirms` accepts.
-        self.target = -math.inf
-        self.confirms: Callable[[Genes, float], bool] = lambda code, value: True
+        driver.listeners.append(self._look_again)
         self.begin(0, 0)
+        self.stop_at(-math.inf, lambda code, value: True)
 
     def begin(self, seed: int, checks: int) -> None:
         """Start a run. The first `checks` codes that come again are called, to look for noise."""
-        self.hits = self._calls = 0
-        self._seconds = self._longest = 0.0
-        self._next_seed = seed
+        self.hits, self._next_seed = 0, seed
         self._seeded: tuple[int, ...] | None = None  # the generators that the first call drew from
         self._memory: dict[bytes, Outcome] | None = None if self._noisy else {}
         self._checks, self._draws_repeat = checks, self._noisy is False
+        self._step_in()
+
+    def stop_at(self, target: float, confirms: Callable[[Genes, float], bool]) -> None:
+        """Evaluate no code after one that is this good, and that `confirms` accepts."""
+        self._target, self._confirms = self.inner.target, self.inner.confirms = target, confirms
 
     def doubt(self, checks: int) -> None:
         """Have at least the next `checks` codes that come again called."""
         self._checks = max(self._checks, checks)
 
     def measure(self, population: Population) -> None:
-        if self.inner.whole or population.search.map:  # the user has taken the calls in hand
-            self._hand_over(population)
-            return
-        first, count = self._next_seed, len(population)
+        first, count, done = self._next_seed, len(population), 0
         self._next_seed += count + 1
-        done = self._measure_singly(population, first) if self._is_slow or self._seeded else 0
+        if not (self.inner.whole or population.search.map):  # or the user has the calls in hand
+            done = self._measure_singly(population, first)
         if done < count:
-            started = time.perf_counter()
-            self._hand_over(population.rows(done, count))
-            self._time(count - done, time.perf_counter() - started)
-        if self._seeded:  # operators may draw from the same generators
+            self._step_aside()
+            self.inner.measure(population.rows(done, count))
+        elif self._seeded:  # operators may draw from the same generators
             _reseed(self._seeded, first + count)
+
+    def _step_aside(self) -> None:
+        vars(self)["measure"], self.inner.target = self.inner.measure, self._target
+        self._aside_since = time.perf_counter(), self._driver.evaluations
+
+    def _step_in(self) -> None:
+        vars(self).pop("measure", None)
+        self._calls, self._seconds, self._longest = 0, 0.0, 0.0
+
+    def _look_again(self) -> None:
+        """A function may be quick on the first codes only."""
+        if "measure" in vars(self):
+            (then, before), now = self._aside_since, time.perf_counter()
+            self._aside_since = now, self._driver.evaluations
+            if now - then > SLOW_SECONDS * max(self._driver.evaluations - before, _TIMED_CALLS):
+                self._step_in()
 
     @property
     def _pace(self) -> float:
@@ -119,31 +134,27 @@ class CostlyFitness(Fitness):
     def _is_slow(self) -> bool:
         return self._calls < _TIMED_CALLS or self._pace > SLOW_SECONDS
 
-    def _time(self, calls: int, seconds: float) -> None:
-        self._calls, self._seconds = self._calls + calls, self._seconds + seconds
-        self._longest = max(self._longest, seconds / calls)
-
-    def _hand_over(self, population: Population) -> None:
-        self.inner.target, self.inner.confirms = self.target, self.confirms
-        self.inner.measure(population)
+    def _time(self, seconds: float) -> None:
+        self._calls, self._seconds = self._calls + 1, self._seconds + seconds
+        self._longest = max(self._longest, seconds)
 
     def _measure_singly(self, population: Population, first: int) -> int:
         """Returns how many rows need nothing more."""
         with closing(self._from_helpers(population, first)) as helped:
             for row in range(len(population)):
                 one, outcome = population.rows(row, row + 1), next(helped)
-                self.inner.target = -math.inf
+                self.inner.target = -math.inf  # a hit is confirmed below
                 if outcome or self._is_slow:
                     self._recall_or_call(one, first + row, outcome)
                 elif self._seeded:
                     _reseed(self._seeded, first + row)
                     started = time.perf_counter()
                     self.inner.measure(one)
-                    self._time(1, time.perf_counter() - started)
+                    self._time(time.perf_counter() - started)
                 else:
                     return row
                 value = float(one.fitness[0])
-                if value <= self.target and self.confirms(one.genes[0], value):
+                if value <= self._target and self._confirms(one.genes[0], value):
                     break
         return len(population)
 
@@ -158,7 +169,7 @@ class CostlyFitness(Fitness):
             _apply(outcome, one)
         else:
             outcome = watch(self.inner, one, self._seeded or (), seed)
-        self._time(1, outcome.seconds)
+        self._time(outcome.seconds)
         if self._seeded is None:
             self._seeded = tuple(outcome.drawn)
         if known and known != outcome:

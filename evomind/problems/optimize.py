@@ -125,7 +125,7 @@ class Optimizer:
         driver.signs, self._costly = problem.signs, cast(CostlyFitness | None, None)
         driver.fitness = self._fitness = problem.fitness(driver)
         if self._fitness.is_plain and not problem.built_in:
-            driver.fitness = self._costly = CostlyFitness(self._fitness, problem.noisy)
+            driver.fitness = self._costly = CostlyFitness(self._fitness, problem.noisy, driver)
         self._own, self._evolution = driver.fitness, Evolution(chosen, driver)
         driver.goal = self._goal = self._new_goal()
         driver.listeners.append(lambda: report_share(driver.progress))
@@ -188,7 +188,7 @@ class Optimizer:
             costly.begin(state, rechecks.repeats)
             rechecks.doubt = costly.doubt
             if self._driver.fitness is self._own and costly.is_plain:
-                costly.target, costly.confirms = target, rechecks.foresee
+                costly.stop_at(target, rechecks.foresee)
         return rechecks
 
     def _remarks(self, rechecks: Rechecks | None) -> dict[str, Any]:
@@ -237,7 +237,7 @@ class Optimizer:
                     self._verify(code, value)
         # The first probes may have waited for the compiler.
         if slow >= _PROBES - 1 and self._is_repeatable:
-            self._costly = CostlyFitness(self._fitness, self._problem.noisy)
+            self._costly = CostlyFitness(self._fitness, self._problem.noisy, driver)
             driver.fitness = self._own = self._costly
 
     def _suspect_the_direction(self) -> None:
@@ -245,7 +245,7 @@ class Optimizer:
         if problem.label in _warned:
             return
         if self._costly:
-            self._costly.target = -math.inf
+            self._costly.stop_at(-math.inf, rechecks.foresee)
         codes = self._driver.random(_PROBES).genes
         if all(rechecks.fresh(code, 1)[0] <= self._goal.target for code in codes):
             _warned.add(problem.label)

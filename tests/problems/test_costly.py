@@ -43,6 +43,18 @@ def test_a_slow_function_meets_each_code_once(noisy, checks):
     assert "cache hits" in str(results)
 
 
+def test_a_function_that_turns_slow_is_spared_from_then_on():
+    calls = []
+
+    def tiring(code):
+        calls.append(code)
+        if len(calls) > 8:
+            time.sleep(0.001)
+        return sum(code)
+
+    assert benchmark(Problem(tiring, 5), GA, runs=1)[0].mean_cache_hits > 100
+
+
 def repairing(code):
     code[0] = 1
     return sum(code)

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-#: One-dimensional arrays of equal length, by name: numbers, flags or text.
+#: One-dimensional arrays of equal length, by name: numbers, flags, text or arrays.
 Columns = Mapping[str, NDArray[Any]]
 
 

@@ -4,53 +4,85 @@ They work on each gene's own scale. A whole number is rounded, and a choice is t
 """
 
 import math
-from typing import Any
+from typing import Any, ClassVar
+
+import numpy as np
 
 from evomind.core.arrays import Words
-from evomind.core.jit import kernel_part
 from evomind.core.members import kernel_method, lean
+from evomind.core.powers import rough_power
 from evomind.core.randomness import random_below, random_share, random_word
 from evomind.core.settings import number
+from evomind.engine.coins import COINS, pop_head
 from evomind.engine.population import Population
 from evomind.engine.rates import Rate
 from evomind.operators.crossover import Crossover
 from evomind.operators.per_gene import PerGene
 from evomind.spaces.box import CHOICE, FORM, HIGH, LOW, START, WHOLE, WIDTH, gene_at, scaled
+from evomind.spaces.space import Space
+
+#: The genes that are mixed together, in loops that vectorize.
+_BATCH = 256
+#: The rows of a batch: the parents' positions, which become the children's; the room below and
+#: above them; and a random share.
+_LOW, _HIGH, _BELOW, _ABOVE, _DRAW = range(5)
 
 
 class _Mixing(Crossover):
     fits = ("bounded",)
+    mixes_every_gene: ClassVar[bool]  #: or else each by a fair coin
+
+    def workspace(self, space: Space) -> dict[str, Any]:
+        cells, batch = np.empty((_BATCH + COINS, 2), np.int64), np.empty((5, _BATCH + COINS))
+        return {"cells": cells, "batch": batch, "every": self.mixes_every_gene}
 
     @kernel_method
     def vary(self: Any, codes: Population) -> None:
-        genes, search = codes.genes, codes.search
+        genes, search, cells, batch = codes.genes, codes.search, self.cells, self.batch
         chance, state, table = self.crossover.at(search), search.state, search.space.table
-        strength = self.strength(search)
+        strength, count = self.strength(search), 0
         for row in range(0, len(genes) - 1, 2):
-            if random_share(state) >= chance:
-                continue
-            for place in range(len(table)):
-                mine, theirs = genes[row, place], genes[row + 1, place]
-                if mine == theirs:
-                    continue
-                coins = int(random_word(state) & 3)
-                if table[place, FORM] == CHOICE:
-                    if coins & 1:
-                        genes[row, place], genes[row + 1, place] = theirs, mine
-                elif coins & 1 or self.mixes_every_gene():
+            for first in range(0, len(table) * (random_share(state) < chance), COINS):
+                every = ~np.uint64(0) >> np.uint64(max(first + COINS - len(table), 0))
+                coins, sides = random_word(state) & every, random_word(state)
+                heads = every if self.every else coins
+                while heads:
+                    offset, heads = pop_head(heads)
+                    place: Any = np.uint64(first + offset)
+                    mine, theirs = genes[row, place], genes[row + 1, place]
+                    if table[place, FORM] == CHOICE:
+                        if coins >> np.uint64(offset) & np.uint64(1):
+                            genes[row, place], genes[row + 1, place] = theirs, mine
+                        continue
                     one, other = scaled(table, place, mine), scaled(table, place, theirs)
-                    start = table[place, START]
-                    below, above = min(one, other) - start, table[place, WIDTH] + start
-                    ends = min(one, other), max(one, other), below, above - max(one, other)
-                    one, other = self.children(ends, strength, state)
-                    genes[row + (coins >> 1), place] = gene_at(table, place, one)
-                    genes[row + 1 - (coins >> 1), place] = gene_at(table, place, other)
+                    low, high, start = min(one, other), max(one, other), table[place, START]
+                    batch[_LOW, count], batch[_BELOW, count] = low, low - start
+                    batch[_HIGH, count], batch[_ABOVE, count] = (
+                        high,
+                        start + table[place, WIDTH] - high,
+                    )
+                    batch[_DRAW, count], cells[count, 1] = random_share(state), place
+                    cells[count, 0] = row + int(sides >> np.uint64(offset) & np.uint64(1))
+                    count += int(low < high)
+                if count >= _BATCH:
+                    self._mix(codes, count, strength)
+                    count = 0
+        self._mix(codes, count, strength)
+
+    @kernel_method
+    def _mix(self: Any, codes: Population, count: int, strength: float) -> None:
+        genes, table, cells, batch = codes.genes, codes.search.space.table, self.cells, self.batch
+        self.children(count, strength, codes.search.state)
+        for item in range(count):
+            row, place = np.uint64(cells[item, 0]), cells[item, 1]
+            genes[row, place] = gene_at(table, place, batch[_LOW, item])
+            genes[row ^ np.uint64(1), place] = gene_at(table, place, batch[_HIGH, item])
 
 
 class SimulatedBinary(_Mixing):
     """Spread half of the genes around those of the parents (Deb and Agrawal, 1995)."""
 
-    name = "sbx"
+    name, mixes_every_gene = "sbx", False
     eta: Rate = number(20.0, 0, 10_000, "higher keeps children nearer", span="1:50:log")
 
     @lean
@@ -59,27 +91,29 @@ class SimulatedBinary(_Mixing):
         return self.eta.at(search) + 1
 
     @lean
-    def mixes_every_gene(self) -> bool:
-        """Or else each by a fair coin."""
-        return False
-
-    @lean
-    def children(self, ends: Any, power: float, state: Words) -> tuple[float, float]:
-        """Two positions, from those of the parents and from the room below and above them."""
-        low, high, below, above = ends
-        middle, half, draw = (low + high) / 2, (high - low) / 2, random_share(state)
-        if half == 0:  # two genes may share a logarithm
-            return low, high
-        down, up = _tail(1 + below / half, power), _tail(1 + above / half, power)
-        spread = _spread(draw * (2 - down), power)
-        upward = spread if up == down else _spread(draw * (2 - up), power)
-        return middle - half * spread, middle + half * upward
+    def children(self: Any, count: int, power: float, state: Words) -> None:
+        """Turn the parents' positions in the batch into those of their children."""
+        batch = self.batch
+        lows, highs, draws = batch[_LOW], batch[_HIGH], batch[_DRAW]
+        for side in (_BELOW, _ABOVE):
+            rooms = batch[side]
+            for item in range(count):
+                # Twice the chance of a spread that would cross the bound is cut off.
+                tail = rough_power(1 + 2 * rooms[item] / (highs[item] - lows[item]), -power)
+                draw = draws[item] * (2 - tail)
+                rooms[item] = draw if draw <= 1 else 1 / (2 - draw)
+            for item in range(count):
+                rooms[item] = rough_power(rooms[item], 1 / power)
+        for item in range(count):
+            middle, half = (lows[item] + highs[item]) / 2, (highs[item] - lows[item]) / 2
+            lows[item] = middle - half * batch[_BELOW, item]
+            highs[item] = middle + half * batch[_ABOVE, item]
 
 
 class Blend(_Mixing):
     """Draw each gene from the parents' interval, widened (Eshelman and Schaffer, 1993)."""
 
-    name = "blend"
+    name, mixes_every_gene = "blend", True
     alpha: Rate = number(0.5, 0, 10, "share of the interval added at each end", span="0:1")
 
     @lean
@@ -88,17 +122,15 @@ class Blend(_Mixing):
         return self.alpha.at(search)
 
     @lean
-    def mixes_every_gene(self) -> bool:
-        """Or else each by a fair coin."""
-        return True
-
-    @lean
-    def children(self, ends: Any, alpha: float, state: Words) -> tuple[float, float]:
-        """Two positions, from those of the parents and from the room below and above them."""
-        low, high, below, above = ends
-        first = low - min(alpha * (high - low), below)
-        width = high + min(alpha * (high - low), above) - first
-        return first + width * random_share(state), first + width * random_share(state)
+    def children(self: Any, count: int, alpha: float, state: Words) -> None:
+        """Turn the parents' positions in the batch into those of their children."""
+        batch = self.batch
+        for item in range(count):
+            low, high = batch[_LOW, item], batch[_HIGH, item]
+            first = low - min(alpha * (high - low), batch[_BELOW, item])
+            width = high + min(alpha * (high - low), batch[_ABOVE, item]) - first
+            batch[_LOW, item] = first + width * batch[_DRAW, item]
+            batch[_HIGH, item] = first + width * random_share(state)
 
 
 class _Stepping(PerGene):
@@ -168,14 +200,3 @@ class Multiscale(_Stepping):
         """Half of the steps are above a hundredth of the range, and the least is 1e-8 of it."""
         draw = 2 * random_share(state) - 1
         return math.copysign(math.pow(1e-8, draw * draw), draw)
-
-
-@kernel_part
-def _tail(reach: float, power: float) -> float:
-    """Twice the chance of a spread that would cross a bound. Most are too small to work out."""
-    return 0.0 if reach > 6 and power > 20 else math.pow(reach, -power)
-
-
-@kernel_part
-def _spread(draw: float, power: float) -> float:
-    return math.pow(draw if draw <= 1 else 1 / (2 - draw), 1 / power)

@@ -11,15 +11,17 @@ import numpy as np
 from evomind.core.arrays import Floats, Genes, Integers
 from evomind.core.jit import work_clock
 from evomind.core.lanes import copy_row
-from evomind.core.members import kernel_method, python_method
+from evomind.core.members import kernel_method, lean, python_method
 from evomind.core.structs import struct
 from evomind.engine.driver import Goal
 from evomind.engine.population import INFEASIBLE, Population
 from evomind.problems.hypervolume import hypervolume, nondominated
 from evomind.problems.noise import Rechecks
 from evomind.problems.optimize import Optimizer, curves_of
+from evomind.problems.staircase import put, span_of
 
-#: The front is noted whenever the evaluations have grown by this factor, and by this number.
+#: With three objectives or more, the front is noted whenever the evaluations have grown by this
+#: factor, and by this number. With two, each point is noted with its own evaluation.
 _SPACING, _LEAST_STEP = 1.1, 10
 _ROOM_IN_GENES = 1 << 17
 _MOST_VERIFIED = 4
@@ -49,13 +51,16 @@ class FrontRecord:
 class _Archive(Goal):
     """Logs every feasible code, and now and then sifts out the dominated ones.
 
-    That takes n log n steps, where comparing each code with the front would take n squared.
+    That takes n log n steps, where comparing each code with the front would take n squared. In a
+    plane the comparison is a binary search, so only the codes that join the front are logged.
     """
 
     genes: Genes
     points: Floats
     met: Integers  #: the evaluation that gave each row
     held: int
+    stairs: Floats  #: in a plane, the first `steps` rows are the front
+    steps: int
     last: Floats  #: the first `lasting` rows are the feasible ones of the latest generation
     lasting: int  #: or -1 before the first
     least: float  #: the lowest fitness, which falls for as long as no code is feasible
@@ -66,7 +71,8 @@ class _Archive(Goal):
     def begin(self, patience: int, target: Any, reference: Any) -> None:
         self.held, self.lasting, self.least, self.gained, self.due = 0, -1, math.inf, 0, 1
         self._patience, self._target, self._reference = patience or math.inf, target, reference
-        self._noted, self._next_note = 0, 1
+        self._is_plane, self.steps = self.points.shape[1] == 2, 0
+        self._noted, self._next_note = 0, 1 << 62 if self._is_plane else 1
         self.history: list[Floats] = []
         self.is_reached = False
 
@@ -77,7 +83,7 @@ class _Archive(Goal):
             count = search.evaluations + row + 1
             if fitness[row] < self.least:
                 self.least, self.gained = fitness[row], count
-            if fitness[row] < INFEASIBLE:
+            if fitness[row] < INFEASIBLE and self._may_join(population.objectives[row], count):
                 copy_row(self.genes, self.held, population.genes, row)
                 for objective in range(self.points.shape[1]):
                     self.points[self.held, objective] = population.objectives[row, objective]
@@ -90,6 +96,16 @@ class _Archive(Goal):
                     search.finished = True
                     return int(end - search.evaluations)
         return len(fitness)
+
+    @lean
+    def _may_join(self, point: Floats, count: int) -> bool:
+        if len(point) > 2:
+            return True
+        first, stop = span_of(self.stairs, self.steps, point[0], point[1])
+        if first >= 0:
+            self.steps = put(self.stairs, self.steps, first, stop, point[0], point[1])
+            self.gained = count
+        return first >= 0
 
     @kernel_method
     def review(self, population: Population) -> None:
@@ -113,30 +129,35 @@ class _Archive(Goal):
             self.held = bisect.bisect_left(range(self.held), True, 1, key=self._reaches)
             self.is_reached = True
             return int(self.met[self.held - 1])
-        self.keep_front()
-        if count >= self._next_note:
-            self.note(count)
+        if not self._is_plane or self.held == len(self.met) or self._target is not None:
+            self.keep_front(count, is_last=False)
         self.due = int(min(self._next_note, self.gained + self._patience))
         return count if count - self.gained >= self._patience else 0
 
     def _reaches(self, rows: int) -> bool:
         return bool(rows and hypervolume(self.points[:rows], self._reference) >= self._target)
 
-    def keep_front(self) -> None:
+    def keep_front(self, count: int, *, is_last: bool) -> None:
+        if self._is_plane:
+            self._note(count)
         rows = np.flatnonzero(nondominated(self.points[: self.held]))
         self.held = held = len(rows)
-        for name in ("genes", "points", "met"):
+        for name in ("genes", "points", "met", "stairs"):
             old = new = getattr(self, name)
             if 2 * held > len(old):
                 setattr(self, name, new := np.empty((3 * held, *old.shape[1:]), old.dtype))
-            new[:held] = old[rows]
+            new[:held] = old[:held] if name == "stairs" else old.take(rows, axis=0)
         if held:  # nothing dominates the latest gain, or that would be a later one
             self.gained = int(self.met[held - 1])
+        if not self._is_plane and (is_last or count >= self._next_note):
+            self._note(count)
+            self._next_note = max(int(count * _SPACING), count + _LEAST_STEP)
 
-    def note(self, count: int) -> None:
-        new = self.points[: self.held][self.met[: self.held] > self._noted]
-        self.history.append(np.column_stack((np.full(len(new), count), new)))
-        self._noted, self._next_note = count, max(int(count * _SPACING), count + _LEAST_STEP)
+    def _note(self, count: int) -> None:
+        new = slice(int(np.searchsorted(self.met[: self.held], self._noted, "right")), self.held)
+        counts = self.met[new] if self._is_plane else np.full_like(self.met[new], count)
+        self.history.append(np.column_stack((counts, self.points[new])))
+        self._noted = count
 
 
 class FrontOptimizer(Optimizer):
@@ -149,6 +170,7 @@ class FrontOptimizer(Optimizer):
             genes=np.empty((rows, space.length), space.dtype),
             points=np.empty((rows, width)),
             met=np.empty(rows, np.int64),
+            stairs=np.empty((rows, 2)),
             last=np.empty((0, width)),
             is_eager=self._problem.target is not None or self._driver.stagnant_generations > 0,
         )
@@ -160,14 +182,16 @@ class FrontOptimizer(Optimizer):
         goal.begin(self._patience, problem.target, reference)
         with self._evolution.seeded():
             self._evolution.run()
-            goal.keep_front()
-            goal.note(driver.evaluations)
+            goal.keep_front(driver.evaluations, is_last=True)
             genes, front = goal.genes[: goal.held], goal.points[: goal.held]
             last = goal.last[: goal.lasting] if goal.lasting >= 0 else front
             if rechecks and goal.held:
                 with self._evolution.blame:
                     genes, front, last = self._recheck_front(rechecks, genes, front, last)
-        order, curves = np.lexsort(front.T[::-1]), curves_of(driver.points, 0, 1) if trace else {}
+        order, curves = (
+            np.argsort(front[:, 0], kind="stable"),
+            curves_of(driver.points, 0, 1) if trace else {},
+        )
         return FrontRecord(
             solved=goal.is_reached and hypervolume(front, reference) >= (problem.target or 0),
             evaluations=driver.evaluations,

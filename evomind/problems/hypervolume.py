@@ -7,6 +7,7 @@ import moocore
 import numpy as np
 
 from evomind.core.arrays import Floats
+from evomind.problems.staircase import growing_area
 
 #: With more objectives, the exact volume would take far longer than the run.
 MOST_EXACT = 4
@@ -27,6 +28,19 @@ def hypervolume(points: Floats, reference: Floats) -> float:
     directions = min(max(_WORK // len(points), _LEAST_DIRECTIONS), _MOST_DIRECTIONS)
     estimate = moocore.hv_approx(scaled, np.zeros(len(reference)), nsamples=directions)
     return float(estimate * extent.prod())
+
+
+def growth(history: Floats, reference: Floats) -> tuple[Floats, Floats]:
+    """Evaluations, and the hypervolume after each, from rows of an evaluation and a point."""
+    counts, points = history[:, 0], np.ascontiguousarray(history[:, 1:])
+    if len(reference) == 2:
+        return counts, growing_area(points, *reference)
+    counts, starts = np.unique(counts, return_index=True)
+    front, volumes = points[:0], []
+    for new in np.split(points, starts)[1:]:
+        front = np.concatenate((front, new[(new < reference).all(axis=1)]))
+        volumes.append(hypervolume(front := front[nondominated(front)], reference))
+    return counts, np.array(volumes)
 
 
 def nondominated(points: Floats) -> np.ndarray:

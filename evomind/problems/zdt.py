@@ -7,11 +7,13 @@ Where the published optimum is the center of the space, it is shifted for each r
 import math
 from typing import Any, ClassVar
 
+import numpy as np
 from pydantic import model_validator
 
-from evomind.core.arrays import Floats, Genes
+from evomind.core.arrays import Floats, Genes, Integers
 from evomind.core.errors import InputError
 from evomind.core.members import kernel_method, lean
+from evomind.core.randomness import Purpose
 from evomind.core.settings import number
 from evomind.problems.hidden import HiddenOptimum
 from evomind.problems.problem import MAX_OBJECTIVES
@@ -42,6 +44,12 @@ class Zdt1(_Tradeoff):
 
     name = "zdt1"
     length: int = number(30, 2, MAX_WIDE_LENGTH, "genes in a code")
+
+    def draw(self, seed: int, purpose: Purpose, runs: Integers) -> Genes:
+        is_shifted = isinstance(self, Zdt4)
+        return (
+            super().draw(seed, purpose, runs) if is_shifted else np.zeros((len(runs), self.length))
+        )
 
     @kernel_method
     def value(self, genes: Genes, optimum: Genes, values: Floats) -> None:

@@ -73,12 +73,12 @@ class Box(Space):
         """The genes' mean standard deviation, as a share of that in random codes."""
         table, count, total = self.table, len(genes), 0.0
         for place in range(len(table)):
-            mean = squares = 0.0
+            origin, gaps, squares = scaled(table, place, genes[0, place]), 0.0, 0.0
             for row in range(count):
-                gap = scaled(table, place, genes[row, place]) - mean
-                mean += gap / (row + 1)
-                squares += gap * gap * row / (row + 1)
-            if squares:
+                gap = scaled(table, place, genes[row, place]) - origin
+                gaps, squares = gaps + gap, squares + gap * gap
+            squares -= gaps * gaps / count
+            if squares > 0:
                 total += math.sqrt(12 * squares / (count - 1)) / table[place, WIDTH]
         return min(total / len(table), 1.0)
 

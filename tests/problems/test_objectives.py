@@ -13,11 +13,13 @@ from matplotlib.figure import Figure
 import evomind
 from evomind import InputError, Problem, Reals, benchmark
 from evomind.algorithms.evolution import interpreted
+from evomind.core.powers import rough_power
 from evomind.core.randomness import Purpose
 from evomind.engine.dominance import crowded_order
 from evomind.engine.driver import Driver
 from evomind.problems.constraints import infeasible
 from evomind.problems.hypervolume import hypervolume, reference_for
+from evomind.problems.staircase import growing_area
 from tests.naive import pareto
 
 SHORT = "nsga-ii:population=12,budget=300"
@@ -64,6 +66,33 @@ def test_hypervolume_at_any_scale(width, tolerance):
     points = np.random.default_rng(width).random((5, width)) * scale
     exact = pareto.hypervolume(points, 0.95 * scale)
     assert hypervolume(points, 0.95 * scale) == pytest.approx(exact, rel=tolerance)
+
+
+@given(st.lists(st.tuples(st.integers(0, 6), st.integers(0, 6)), max_size=30))
+def test_the_area_grows_point_by_point(points):
+    areas = growing_area(np.array(points, float).reshape(-1, 2), 5.0, 5.5)
+    assert areas.tolist() == [
+        pareto.hypervolume(points[: n + 1], (5, 5.5)) for n in range(len(points))
+    ]
+
+
+@given(st.floats(1e-300, 1e300), st.floats(-30, 30))
+def test_the_rough_power_is_near_the_true_one(base, exponent):
+    expected = math.exp(np.clip(exponent * math.log2(base), -1000, 1000) * math.log(2))
+    assert rough_power(base, exponent) == pytest.approx(expected, rel=1e-7, abs=0)
+
+
+@pytest.mark.parametrize("width", [2, 3])
+def test_a_front_outgrows_its_room(width, monkeypatch):
+    monkeypatch.setattr("evomind.problems.fronts._ROOM_IN_GENES", 1)
+    log, space = [], Reals(0, 1, length=2)
+    function = logged(lambda code: (code[0], 0.01 * code[1] - code[0], -code[1])[:width], log)
+    problem = Problem(function, space=space, objectives=width, reference=[2] * width, noisy=False)
+    (result,) = benchmark(problem, "random-search:budget=400", runs=1)
+    assert list(result.front) == pareto.front(log)
+    assert len(result.front) > 100
+    for count, volume in json.loads(result.series.column("improvements")[0]):
+        assert volume == pytest.approx(hypervolume(np.array(log[:count]), np.full(width, 2.0)))
 
 
 @given(
@@ -282,7 +311,8 @@ def test_the_test_problems_follow_their_formulas(name):
     fitness.measure(codes)
     expected = [zdt(name, code, fitness.optimum) for code in codes.genes]
     assert codes.objectives == pytest.approx(np.array(expected))
-    assert len(np.unique(problem.optima(0, Purpose.BENCHMARK, np.arange(3)), axis=0)) == 3
+    optima = np.unique(problem.optima(0, Purpose.BENCHMARK, np.arange(3)), axis=0)
+    assert len(optima) == (3 if name in ("zdt4", "dtlz2") else 1)
 
 
 def test_nsga_ii_nears_the_true_front():

@@ -1,5 +1,6 @@
 """Columns as the store keeps them. Workers encode, so the process that writes has little to do."""
 
+import io
 import json
 import zlib
 from typing import Any, Literal, NamedTuple
@@ -11,7 +12,7 @@ from evomind.lab.task import Chunk
 
 Sheet = Literal["results", "traces"]
 
-_TEXT = "text"
+_TEXT, _ARRAYS = "text", "arrays"
 
 
 class EncodedColumn(NamedTuple):
@@ -35,14 +36,26 @@ def encode(chunk: Chunk) -> list[EncodedColumn]:
 
 
 def decode(type_name: str, data: bytes) -> NDArray[Any]:
-    """A column's values. Text comes as an array of `str` objects."""
+    """A column's values. Text comes as an array of `str` objects, and arrays as one of arrays."""
     raw = zlib.decompress(data)
     if type_name == _TEXT:
         return np.array(json.loads(raw), object)
+    if type_name == _ARRAYS:
+        file, arrays = io.BytesIO(raw), []
+        while file.tell() < len(raw):
+            arrays.append(np.load(file, allow_pickle=False))
+        return np.fromiter(arrays, object)
     return np.frombuffer(raw, np.dtype(type_name))
 
 
 def _encode_column(sheet: Sheet, name: str, values: NDArray[Any]) -> EncodedColumn:
+    if isinstance(values[0], np.ndarray):
+        file = io.BytesIO()
+        for array in values:
+            np.save(file, array, allow_pickle=False)
+        # Real numbers hardly shrink, and packing them would take longer than finding them.
+        level = int(values[0].dtype.kind != "f")
+        return EncodedColumn(sheet, name, _ARRAYS, zlib.compress(file.getbuffer(), level))
     if values.dtype.kind in "OUT":
         type_name, raw = _TEXT, json.dumps(values.tolist(), separators=(",", ":")).encode()
     else:

@@ -143,14 +143,17 @@ class Store:
 
         No lock is held between two chunks.
         """
-        start = 0
+        start, marks = 0, ", ".join(f"?{place + 4}" for place in range(len(names)))
+        data = f"CASE WHEN name IN ({marks}) THEN data END" if names else "data"
         while rows := self._query(
-            "SELECT stop, name, type, data FROM columns WHERE series = ?1 AND sheet = ?2 AND start "
+            f"SELECT stop, name, type, {data} FROM columns WHERE series = ?1 AND sheet = ?2 "
+            "AND start "
             "= (SELECT min(start) FROM columns WHERE series = ?1 AND sheet = ?2 AND start >= ?3) "
             "ORDER BY rowid",
             series,
             sheet,
             start,
+            *names,
         ):
             start = rows[0][0]
             stored = {name: encoded for _, name, *encoded in rows}

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from evomind.lab.csv_files import Entry
-from evomind.lab.kinds.problem.fronts import read_codes, unpack
+from evomind.lab.kinds.problem.fronts import read_codes
 from evomind.spaces.spelling import write_genes
 
 
@@ -18,7 +18,7 @@ def front_rows(entries: Sequence[Entry]) -> Iterator[dict[str, Any]]:
         blocks = series.blocks("front", "front_genes")
         cells = (pair for block in blocks for pair in zip(*block.values(), strict=True))
         for run, (front, genes) in enumerate(cells):
-            if len(points := unpack(front) * kind.signs + 0.0):
+            if len(points := front * kind.signs + 0.0):
                 yield {
                     **{"part": part, "solver": series.label, "run": run},
                     **dict.fromkeys(names) | dict(zip(names, points.T, strict=False)),

@@ -4,9 +4,7 @@ Kept objectives are all minimized. Without a reference point, a run keeps the hi
 and its hypervolume is worked out whenever it is compared.
 """
 
-import base64
 import functools
-import io
 import math
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, fields, replace
@@ -25,9 +23,10 @@ from evomind.lab.kinds.problem.kind import (
     write_improvements,
 )
 from evomind.lab.storage.series import Series
-from evomind.problems.hypervolume import MOST_EXACT, hypervolume, nondominated, reference_for
+from evomind.problems.hypervolume import MOST_EXACT, growth, hypervolume, reference_for
 from evomind.spaces.spelling import read_genes, write_genes
 
+_STEP = 0.02
 _CHOSEN = "chosen reference"
 _VOLUMES = ("hypervolume", "last_hypervolume", "improvements")
 
@@ -86,17 +85,17 @@ class FrontKind(ProblemKind):
         return tuple(measured)
 
     def figures(self, common: Mapping[str, Any], blocks: Blocks) -> dict[str, Any]:
-        leaders, feasible, nothing = [], 0, pack(np.empty((0, len(self.signs))))
+        leaders, feasible, nothing = [], 0, np.empty((0, len(self.signs)))
         for block in blocks("hypervolume", "front", "front_genes"):
-            sizes = np.array([len(unpack(front)) for front in block["front"]])
+            sizes = np.array(list(map(len, block["front"])))
             row = np.argmax(np.where(sizes, block["hypervolume"], -1))
             leaders.append([block[name][row] for name in ("hypervolume", "front", "front_genes")])
             feasible += int(np.count_nonzero(sizes))
-        _, front, genes = max(leaders, key=lambda one: one[0], default=(0, nothing, ""))
+        _, front, genes = max(leaders, key=lambda one: one[0], default=(0, nothing, nothing))
         return {
             "problem": self.subject,
             "reference": self.reference,
-            "front": tuple(map(tuple, (unpack(front) * self.signs + 0.0).tolist())),
+            "front": tuple(map(tuple, (front * self.signs + 0.0).tolist())),
             "front_genes": tuple(read_codes(genes)),
             "feasible": feasible,
             **self._calls(common["runs"], blocks),
@@ -134,7 +133,7 @@ class _Measured(Series):
         kind: Any = self.declared
         reference, names = kind.signs * kind.reference, ("front", "last_front", "front_history")
         found = [
-            _volumes(unpack(front), unpack(last), unpack(history), reference)
+            _volumes(front, last, history, reference)
             for block in self.blocks(*names)
             for front, last, history in zip(*block.values(), strict=True)
         ]
@@ -145,11 +144,11 @@ class _Measured(Series):
 def findings_of(record: Any, problem: Any) -> Findings:
     """The columns for a `FrontRecord`."""
     space, curves = problem.space, dict(record.curves)
-    texts = {"front": pack(record.front), "front_genes": pack(record.genes)}
+    texts = {"front": record.front, "front_genes": record.genes}
     if len(record.genes) and isinstance(space.reported(record.genes[0]), dict):
-        texts["front_genes"] = "\n".join(write_genes(space.reported(c)) for c in record.genes)
+        texts["front_genes"] = np.array([write_genes(space.reported(c)) for c in record.genes])
     if not problem.reference:
-        texts |= {"last_front": pack(record.last), "front_history": pack(record.history)}
+        texts |= {"last_front": record.last, "front_history": record.history}
         return {}, texts, curves
     reference = np.multiply(problem.signs, problem.reference)
     whole, last, gains = _volumes(record.front, record.last, record.history, reference)
@@ -160,14 +159,12 @@ def findings_of(record: Any, problem: Any) -> Findings:
 
 def fronts_of(series: Series) -> Iterator[Floats]:
     """Each run's front."""
-    return (unpack(cell) for block in series.blocks("front") for cell in block["front"])
+    return (front for block in series.blocks("front") for front in block["front"])
 
 
-def read_codes(cell: str) -> Iterable[Any]:
+def read_codes(cell: np.ndarray) -> Iterable[Any]:
     """A cell of `front_genes`: a tuple for each code, or a dict of its named genes."""
-    if not cell or cell.startswith("{"):
-        return map(read_genes, cell.splitlines())
-    return map(tuple, unpack(cell).tolist())
+    return map(read_genes if cell.dtype.kind == "U" else tuple, cell.tolist())
 
 
 def spelled_point(point: Iterable[float]) -> str:
@@ -175,29 +172,17 @@ def spelled_point(point: Iterable[float]) -> str:
     return f"({', '.join(f'{value:.12g}' for value in point)})"
 
 
-def pack(matrix: np.ndarray) -> str:
-    """A matrix as a cell: NumPy's file format in Base64. Decimals would take longer than a run."""
-    np.save(file := io.BytesIO(), matrix)
-    return base64.b64encode(file.getvalue()).decode()
-
-
-def unpack(cell: str) -> np.ndarray:
-    """What `pack` was given."""
-    return np.asarray(np.load(io.BytesIO(base64.b64decode(cell))))
-
-
 def _volumes(
     front: Floats, last: Floats, history: Floats, reference: Floats
 ) -> tuple[float, float, str]:
     """The values of `_VOLUMES`. No earlier front counts for more than the final one."""
-    whole, gains, points = hypervolume(front, reference), [(1, 0.0)], front[:0]
-    counts, starts = np.unique(history[:, 0].astype(int), return_index=True)
-    for count, new in zip(counts.tolist(), np.split(history[:, 1:], starts)[1:], strict=True):
-        points = np.concatenate((points, new[(new < reference).all(axis=1)]))
-        points = points[nondominated(points)]
-        volume = whole if count == counts[-1] else min(hypervolume(points, reference), whole)
-        if volume > gains[-1][1]:
-            gains[len(gains) * (count > 1) :] = [(count, volume)]
+    whole, (counts, volumes) = hypervolume(front, reference), growth(history, reference)
+    volumes = np.maximum.accumulate(np.minimum(np.append(volumes[:-1], whole), whole))
+    # The last of every few percent of the evaluations is enough for a curve.
+    counts, volumes = np.append(1, counts), np.append(0, volumes[: len(counts)])
+    rows = np.flatnonzero(np.diff(np.log(counts) // _STEP, append=math.inf))
+    rows = rows[np.diff(volumes[rows], prepend=-1) > 0]
+    gains = list(zip(counts[rows].astype(int).tolist(), volumes[rows].tolist(), strict=True))
     return whole, hypervolume(last, reference), write_improvements(gains)
 
 

@@ -29,8 +29,8 @@ _LENGTH_KEY = re.compile(r"\b(length|digits)=[0-9]+")
 # Clear of those of IOHprofiler's own suites, and within the 16 bits that its readers have.
 _FUNCTION_NUMBERS = range(10_000, 2**16)
 
-#: What is particular to one run: its numbers, its texts, and its curves if it was traced.
-Findings = tuple[dict[str, float], dict[str, str], Mapping[str, Any]]
+#: What is particular to one run: its numbers, its texts or arrays, and its curves if it was traced.
+Findings = tuple[dict[str, float], dict[str, Any], Mapping[str, Any]]
 
 
 class ProblemKind(Kind):

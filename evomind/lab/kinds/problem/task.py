@@ -78,8 +78,9 @@ class ProblemTask(Task):
                 columns = {name: np.asarray(values) for name, values in traced.items()}
                 curves.append({"run": np.full(len(columns["generation"]), run), **columns})
         results = {
-            name: np.array([row[name] for row in rows], object if name in texts else None)
+            name: np.fromiter(cells, object) if name in texts else np.array(cells)
             for name in rows[0]
+            for cells in [[row[name] for row in rows]]
         }
         return Chunk(results, join_columns(curves))
 

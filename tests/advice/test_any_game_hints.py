@@ -75,6 +75,7 @@ def test_a_win_ends_the_game_under_any_rule():
     assert evomind.hint(JOTTO, [f"{OTHERS[3]}=2"]).status == "open"
 
 
+@pytest.mark.slow
 def test_hints_survive_a_mistyped_feedback():
     turns = ["1122=1,0", "1344=2,1", "3526=1,2", "1462=1,1"]
     assert evomind.hint("4x6", turns).status == "contradiction"

@@ -40,6 +40,7 @@ def naive_total(secrets, words, hard, turns):
     return least(tuple(secrets), tuple(words), turns)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("hard", [False, True])
 @pytest.mark.parametrize("turns", [3, 4, 9])
 @pytest.mark.parametrize("secrets", [TRICKY[::2], TRICKY[1::3] + OTHERS[:6]])

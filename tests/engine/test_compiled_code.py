@@ -52,6 +52,7 @@ def outcome(record):
     return repr((replace(record, seconds=0, compiled=False), record.improvements, record.curves))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("keys", [{}, {"style": "ranked", "step": 0.1, "stagnation": 2}])
 def test_an_algorithm_gives_the_same_runs_and_games_with_the_decorator(keys):
     plain, fast = (run(kind(**keys), "trap:length=24", trace=True) for kind in (Plain, Climber))
@@ -179,6 +180,7 @@ def blacks_only(code, history):
     return sum([abs((code == guess).sum() - black) for guess, (black, _) in history])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("slot", "function"),
     [

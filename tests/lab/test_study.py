@@ -27,6 +27,7 @@ def test_a_real_gain_is_found_and_retested_on_fresh_draws():
     assert not set(retested) & set(result.winner.series.column("cost"))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("sampler", ["tpe", "random", "CMA-ES", "nsga2"])
 def test_an_extended_study_has_the_trials_of_a_whole_one(tmp_path, sampler):
     options = {"sampler": sampler, "params": ["n=1:12:log"], "runs": 20, "holdout": 5}

@@ -32,12 +32,14 @@ def real(analysis):
     return {name for name, effect in analysis.effects.items() if effect.detectable}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("truth", [lambda **_: 0, lambda a, **_: 5 * a**8], ids=["flat", "cliff"])
 def test_idle_parameters_raise_an_alarm_no_more_often_than_the_level(truth):
     alarms = sum(bool(real(analysis(truth, seed)) - {"a"}) for seed in range(200))
     assert alarms <= 18  # which a true rate of 5% exceeds once in 170 times
 
 
+@pytest.mark.slow
 def test_a_response_is_found_with_its_size_and_a_band_that_covers_it():
     covered = []
     for seed in range(60):
@@ -50,6 +52,7 @@ def test_a_response_is_found_with_its_size_and_a_band_that_covers_it():
     assert 0.92 < np.mean(covered) < 0.995
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("truth", "name", "direction"),
     [
@@ -73,6 +76,7 @@ def test_no_fit_is_offered_that_the_trials_do_not_show():
     assert (found.interaction.detectable, found.interaction.curves) == (False, {})
 
 
+@pytest.mark.slow
 def test_an_interaction_is_told_from_two_effects_that_only_add():
     def interactions(truth):
         return [analysis(truth, seed).interaction for seed in range(20)]

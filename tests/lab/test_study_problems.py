@@ -70,6 +70,7 @@ def test_a_gain_is_found_beside_a_problem_that_is_never_solved():
     assert "never solved on trap" in " ".join(study_findings(study))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("lengths", [[30], [12, 30]])
 def test_nothing_depends_on_the_scale_of_the_fitness(lengths):
     def study(*scales):
@@ -132,6 +133,7 @@ def test_the_cost_of_failed_runs_counts():
     assert contrast([1] * 9, [math.nan] * 9).verdict == "better"
 
 
+@pytest.mark.slow
 def test_intervals_of_expected_costs_cover_the_truth():
     rng, covered = np.random.default_rng(1), []
     for _ in range(200):

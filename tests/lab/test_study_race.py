@@ -33,6 +33,7 @@ def test_without_a_race_every_trial_plays_every_run():
     assert not any(trial.pruned for trial in study.trials)
 
 
+@pytest.mark.slow
 def test_a_race_interrupted_anywhere_ends_as_a_whole_one(tmp_path):
     options = {"trials": 9, "runs": 60, "holdout": 40, "params": ["n=1:12"]}
     calls = []

@@ -136,6 +136,7 @@ def test_a_grid_follows_success_and_expected_cost():
     assert {"F", "df"} <= set(results.tables[-1].headers)
 
 
+@pytest.mark.slow
 def test_the_test_of_expected_costs_keeps_its_level():
     rng, alarms, held = np.random.default_rng(0), 0, 0
     for _ in range(25):

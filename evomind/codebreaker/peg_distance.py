@@ -35,7 +35,7 @@ Vectors = NDArray[np.int16]
 _UNIT = 1024  # the errors of 128 wrong pegs still fit 16 bits
 _LANES = 16
 _RIDGE = 0.25  # keeps a guess that tells nothing new from weighing infinitely
-_MATCH_WEIGHT = 2.5
+_MATCH_WEIGHT = 3.5
 #: Rows of the steps: those of the features come after these.
 _NOTHING, _NO_PEGS, _FEATURES = range(3)
 #: Rows of the remembered codes: two for each of so many rows of a population, then a spare one.

@@ -161,38 +161,39 @@ def _on_a_list(game: Game, effort: int) -> Preset:
     }
 
 
-def _on_a_large_board(game: Game, budget: int) -> Preset:
-    """A few warm lineages, which keep walking from turn to turn."""
+def _on_a_large_board(game: Game, effort: int) -> Preset:
+    """A few warm lineages that walk on from turn to turn. A longer game has shorter turns."""
+    limit = int(float(f"{effort**2 * min(1.15e7 / math.log2(game.size), 125_000):.2g}"))
+    # Once the whites have told how often each color occurs, only swaps can succeed.
+    recoloring = min(1, game.colors / game.pegs) if game.whites else 2
     return {
-        "population": 8,
-        "mutation": round(1 / game.pegs, 4),
+        "population": max(6, min(640 // game.pegs, 128)),
+        "mutation": round(min(recoloring / game.pegs, 1), 4),
         "swap": 1.0,
         "crossover": 0.0,
         "select": "everyone",
         "mutate": "single",
         "evaluate": "peg-distance",
         "replace": "crowding",
-        "temperature": 0.18,
+        "temperature": round(min(0.14 + 1.2 / game.pegs, 0.22), 3) if game.whites else 0.16,
         "candidates": 500,
-        "budget": budget,
-        "limit": budget,
-        "interval": 100,
+        "budget": limit // 8,
+        "limit": limit,
+        "interval": 30,
         "carry": True,
         "warm_start": True,
         "consensus": game.colors > 2,
-        "probes": 1000,
+        "probes": 250 * effort,
         "opener": game.format_code(default_opener(game)),
     }
 
 
-def _for_any_game(
-    on_a_board: Callable[[Game], Preset], effort: int, large_budget: int
-) -> Callable[[Game], Preset]:
+def _for_any_game(on_a_board: Callable[[Game], Preset], effort: int) -> Callable[[Game], Preset]:
     def preset(game: Game) -> Preset:
         if game.lexicon:
             return _on_a_list(game, effort)
         if game.counts_pegs and not (game.packed or game.lies) and game.size > _LARGE_BOARD:
-            return _on_a_large_board(game, large_budget)
+            return _on_a_large_board(game, effort)
         values = on_a_board(game)
         if game.is_plain:
             return values
@@ -210,9 +211,9 @@ def _for_any_game(
 
 
 PRESETS: Mapping[str, Callable[[Game], Preset]] = {
-    "default": _for_any_game(_default, 2, 200_000),
-    "frugal": _for_any_game(_frugal, 1, 100_000),
-    "strong": _for_any_game(_strong, 4, 800_000),
+    "default": _for_any_game(_default, 2),
+    "frugal": _for_any_game(_frugal, 1),
+    "strong": _for_any_game(_strong, 4),
 }
 #: The efforts that suit a choice by formula.
 FORMULA_PRESETS: Mapping[str, Callable[[Game], Preset]] = {

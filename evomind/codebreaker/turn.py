@@ -161,7 +161,8 @@ class _Collector(Goal):
         else:
             self.held = collect(genes, population.fitness, self.kept, before, self.table)
         search.gains = self.held
-        for row in range(len(genes) if len(self.tally) and search.age and not self.held else 0):
+        is_due = len(self.tally) and search.age % self.interval == 0
+        for row in range(len(genes) if is_due and search.age and not self.held else 0):
             for peg in range(genes.shape[1]):
                 self.tally[peg, genes[row, peg]] += 1
         if self.held > before or not search.age:
@@ -286,7 +287,7 @@ class TurnSearch:
         """The best new code that may be played, or the consensus if that is one too."""
         collector, game = self._collector, self.driver.game
         code = collector.best[: int(collector.least < math.inf)].copy()
-        if self._aids.consensus and collector.least and game.repeats and not game.lexicon:
+        if collector.tally.any() and collector.least and game.repeats and not game.lexicon:
             agreed = collector.tally.argmax(axis=1).astype(np.uint8)[None]
             code = code if (collector.played == agreed).all(axis=1).any() else agreed
         if game.hard:

@@ -263,7 +263,10 @@ def plot_pressure(results: Results, ax: Axes | None = None, *, y: str = "generat
 
 
 def draw_lines(
-    ax: Axes, lines: Mapping[str, Sequence[tuple[float, Series]]], measure: Measure
+    ax: Axes,
+    lines: Mapping[str, Sequence[tuple[float, Series]]],
+    measure: Measure,
+    bounds: Sequence[tuple[float, float]] = (),
 ) -> Axes:
     """Lines of means with their intervals, against a number each, and any published means."""
     entries, keys, heights = list[style.Entry](), {}, list[float]()
@@ -284,6 +287,9 @@ def draw_lines(
             if values := known.get("published"):
                 options: dict[str, Any] = {"color": style.ink(), "ms": 5, "mew": 0.8, "zorder": 3}
                 (keys["published means"],) = ax.plot([across] * len(values), values, "x", **options)
+    if bounds:
+        (keys["information bound"],) = ax.plot(*zip(*bounds, strict=True), ":_", color=style.GRAY)
+        heights += [bound for _, bound in bounds]
     if heights and min(heights) > 0:
         style.scale_axis(ax, "y", min(heights), max(heights), log=_spans(np.array(heights), 8))
     style.add_legend(ax, [*entries, *((key, text) for text, key in keys.items())])

@@ -17,6 +17,8 @@ from evomind.reporting.plots.means import draw_lines, mean_label
 from evomind.reporting.plots.pages import MAX_LINES
 from evomind.reporting.plots.picture import Picture, on_figure
 
+_MOST_CODES = 1e15  # beyond it, boards are measured in bits
+
 
 @style.styled()
 def plot_scaling(
@@ -24,7 +26,8 @@ def plot_scaling(
 ) -> Axes:
     """Draw each solver's cost against the size of the problem, or the number of a board's codes.
 
-    Where runs fail, the cost is the expected one: that of all runs, per solved run.
+    Where runs fail, the cost is the expected one: that of all runs, per solved run. Guesses
+    stand beside the information bound: the secret's bits, over the most that one answer tells.
 
     Args:
         results: The same solvers on several sizes of one problem, or on several boards.
@@ -43,6 +46,8 @@ def plot_scaling(
     series = [one for one in flatten_series(results) if one.runs]
     if len({_family(one) for one in series}) != 1 or not (keys := _varying(series)):
         raise InputError("this plot draws several sizes of one problem, or several boards")
+    if max(one.declared.sizes[keys[0]] for one in series) > _MOST_CODES and "bits" in keys:
+        keys.reverse()
     kind, x = series[0].declared, keys[0] if x is None else parse_choice("x", x, keys)
     measure = kind.measures[0]
     if y is not None:
@@ -57,7 +62,13 @@ def plot_scaling(
         lines[", ".join([labels[one.label], *(f"{k}={own[k]:g}" for k in free)])].append(
             (own[x], one)
         )
-    ax = draw_lines(style.prepare(ax), lines, measure)
+    bounds = {
+        (own[x], bound)
+        for one, own in zip(series, sizes, strict=True)
+        if measure.name.endswith("guesses")
+        and (bound := getattr(one.declared, "information_bound", 0)) > 0
+    }
+    ax = draw_lines(style.prepare(ax), lines, measure, sorted(bounds))
     low, high = (extreme(each[x] for each in sizes) for extreme in (min, max))
     style.scale_axis(ax, "x", low, high, log=0 < 4 * low <= high)
     return style.annotate(ax, _family(series[0]), x, f"{mean_label(measure)}, with 95% interval")

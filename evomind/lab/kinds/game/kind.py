@@ -67,7 +67,16 @@ class GameKind(Kind):
 
     @property
     def sizes(self) -> Mapping[str, float]:
-        return {"codes": float(self._size)}
+        return {"codes": float(self._size), "bits": math.log2(self._size)}
+
+    @property
+    def information_bound(self) -> float:
+        """On a board, the guesses that it takes to tell the secret's bits, and else NaN."""
+        if {"list", "rule"} & self.settings.keys():
+            return math.nan
+        game = self._game or Game.parse(self.subject)
+        answers = (game.pegs + 1) * (game.pegs + 2) // 2 - 1 if game.whites else game.pegs + 1
+        return math.log(game.size) / math.log(answers)
 
     @property
     def fitness(self) -> Fitness:

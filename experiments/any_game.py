@@ -19,7 +19,7 @@ from evomind.reporting.plots.picture import on_figure
 SEED = 2027
 STRONG = "ga:preset=strong"
 #: The games to play on each board.
-LARGE = {"20x20": 30, "50x10": 8, "100x2-blacks": 16, "32x32-blacks": 20, "100x20": 3}
+LARGE = {"20x20": 30, "50x10": 6, "100x2-blacks": 12, "32x32-blacks": 16, "100x20": 4}
 SMALL = {"4x6": 50, "8x8": 30, "12x12": 10}
 ALGORITHMS = (
     "ga",

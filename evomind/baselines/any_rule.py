@@ -59,7 +59,7 @@ def _costs(board: Board, rule: Rule, belief: Belief, guesses: Integers) -> Float
         classes = board.classes(guesses[start : start + step], belief.ranks)
         if game.lies and rule == Rule.ENTROPY:
             misses = len(possible_misses(game, board.code(belief.ranks[belief.weights.argmax()])))
-            costs.append(np.multiply(*belief.outlook(classes, misses)).sum(axis=1).round(9))
+            costs.append(belief.outlook(classes, misses).entropy.round(9))
         else:
             costs.append(_add_up(classes, by_size, rule == Rule.LARGEST))
     return np.concatenate(costs)

@@ -1,6 +1,7 @@
 """Choosing a guess in any game, by the chance of each answer and the entropy that it leaves."""
 
 import functools
+import math
 from collections.abc import Callable, Mapping
 
 import numpy as np
@@ -14,7 +15,7 @@ from evomind.core.structs import struct
 from evomind.engine.driver import Fitness
 from evomind.engine.population import Population
 from evomind.games.drawing import draw_secrets
-from evomind.games.lies import Belief, guesses_needed, possible_misses
+from evomind.games.lies import Belief, Outlook, possible_misses
 from evomind.games.protocol import History
 from evomind.games.rules import Code, Game
 from evomind.operators.crossover import Uniform
@@ -25,14 +26,13 @@ from evomind.spaces.space import Space
 
 _POPULATION = 96
 _MOST_CANDIDATES_WEIGHED = 200
-_LEAST_NATS = 0.1
 
-#: What an answer costs, from the entropy that it leaves and the nats that a good guess yields.
-_COSTS: Mapping[str, Callable[[Floats, Floats, float], Floats]] = {
-    "expected-guesses": lambda chance, entropy, nats: chance * guesses_needed(entropy, nats),
-    "entropy": lambda chance, entropy, _: chance * entropy,
-    "expected-size": lambda chance, entropy, _: chance * np.exp(entropy),
-    "most-parts": lambda chance, *_: -1.0 * (chance > 1e-12),
+#: What a guess costs, by its outlook and by the nats that a good guess yields.
+_COSTS: Mapping[str, Callable[[Outlook, float], Floats]] = {
+    "expected-guesses": Outlook.guesses,
+    "entropy": lambda outlook, _: outlook.entropy,
+    "expected-size": lambda outlook, _: (outlook.chances * np.exp(outlook.entropies)).sum(axis=1),
+    "most-parts": lambda outlook, _: -(outlook.chances > 1e-12).sum(axis=1, dtype=float),
 }
 
 
@@ -56,10 +56,11 @@ class _Scales(Fitness):
     def weigh(self, guesses: Genes) -> Floats:
         belief = self._belief
         classes = self._game.rule.classes(guesses, belief.codes)
-        chances, entropies = belief.outlook(classes, self._misses)
-        left = (chances * entropies).sum(axis=1)
-        self._nats = self._nats or max(belief.entropy - left.min(), _LEAST_NATS)
-        costs = self._cost(chances, entropies, self._nats).sum(axis=1).round(9)
+        left = (outlook := belief.outlook(classes, self._misses)).entropy
+        # Few codes have little to tell, which says nothing of what a guess could yield.
+        usual = 0.6 * math.log(outlook.chances.shape[1] + 1)
+        self._nats = self._nats or max(belief.as_outlook.entropy - left.min(), usual)
+        costs = self._cost(outlook, self._nats).round(9)
         if costs[cheapest := costs.argmin()] < self.least:
             self.best, self.least = guesses[cheapest].copy(), costs[cheapest]
             self.is_perfect = left[cheapest] < 1e-9

@@ -165,7 +165,8 @@ def _on_a_large_board(game: Game, effort: int) -> Preset:
     """A few warm lineages that walk on from turn to turn. A longer game has shorter turns."""
     limit = int(float(f"{effort**2 * min(1.15e7 / math.log2(game.size), 125_000):.2g}"))
     # Once the whites have told how often each color occurs, only swaps can succeed.
-    recoloring = min(1, game.colors / game.pegs) if game.whites else 2
+    recoloring = min(1, game.colors / game.pegs) if game.whites else 2.5
+    warmth = 0.14 + 1.2 / game.pegs if game.whites else 0.15 + 0.06 / game.colors
     return {
         "population": max(6, min(640 // game.pegs, 128)),
         "mutation": round(min(recoloring / game.pegs, 1), 4),
@@ -175,7 +176,7 @@ def _on_a_large_board(game: Game, effort: int) -> Preset:
         "mutate": "single",
         "evaluate": "peg-distance",
         "replace": "crowding",
-        "temperature": round(min(0.14 + 1.2 / game.pegs, 0.22), 3) if game.whites else 0.16,
+        "temperature": round(min(warmth, 0.22), 3),
         "candidates": 500,
         "budget": limit // 8,
         "limit": limit,

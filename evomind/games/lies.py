@@ -16,6 +16,7 @@ from evomind.games.rules import Game
 
 #: The chance that an answer is replaced, until the lies are spent.
 LIE_CHANCE = 0.25
+_TINY = 1e-12
 
 
 @functools.lru_cache(maxsize=2**14)
@@ -26,6 +27,30 @@ def possible_misses(game: Game, guess: Code) -> Sequence[Answer]:
         return game.rule.misses(guess, game.colors, game.repeats)
     secrets = game.lexicon.secrets
     return game.rule.distinct_answers(guess, secrets[(secrets != guess).any(axis=1)])
+
+
+class Outlook(NamedTuple):
+    """What may follow a guess: arrays with a column for each answer short of a win."""
+
+    chances: Floats
+    entropies: Floats  #: of the codes that the answer leaves, in nats
+    tops: Floats  #: the chance that the likeliest of them then has
+
+    @property
+    def entropy(self) -> Floats:
+        """The entropy that is to be expected."""
+        return np.asarray((self.chances * self.entropies).sum(axis=-1))
+
+    def guesses(self, nats_per_guess: float) -> Floats:
+        """Roughly the further guesses to be expected: exact where one or two codes are left.
+
+        The likeliest code is tried first. The others count as so many equally likely ones.
+        """
+        miss = np.maximum(1 - self.tops, _TINY)
+        rest = (self.entropies + self.tops * np.log(self.tops + _TINY)) / miss + np.log(miss)
+        codes = np.exp(np.clip(rest, 0, 50)) + 1
+        excess = np.maximum(np.log(codes) * codes / (codes - 1) - math.log(4), 0)
+        return np.asarray((self.chances * (1 + miss * (1 + excess / nats_per_guess))).sum(axis=-1))
 
 
 class Belief(NamedTuple):
@@ -57,33 +82,28 @@ class Belief(NamedTuple):
         return Belief(self.ranks[kept], self.codes[kept], weights[kept], lies_left[kept])
 
     @property
-    def entropy(self) -> float:
-        """In nats."""
+    def as_outlook(self) -> Outlook:
+        """This belief as the one thing that follows."""
         chances = self.weights / self.weights.sum()
-        return float(-chances @ np.log(chances))
+        return Outlook(*np.array([[1], [-chances @ np.log(chances)], [chances.max()]]))
 
-    def outlook(self, classes: Classes, misses: int) -> tuple[Floats, Floats]:
-        """For each guess and each answer short of a win: its chance, and the entropy it leaves.
-
-        `classes` is how the guesses split the codes, and `misses` how many answers a guess has.
-        """
+    def outlook(self, classes: Classes, misses: int) -> Outlook:
+        """A row for each guess, which splits the codes into `classes` and has `misses` answers."""
         misses = max(misses, int(classes.max(initial=1)))
-        chances, entropies = np.zeros((2, len(classes), misses))
+        outlook = Outlook(*np.zeros((3, len(classes), misses)))
         may_lie = (self.lies_left > 0) & (misses > 1)
-        _look_out(classes, self.weights / self.weights.sum(), may_lie, chances, entropies)
-        return chances, entropies
-
-
-def guesses_needed(entropy: Floats, nats_per_guess: float) -> Floats:
-    """Roughly how many guesses an entropy costs: exact for one or two equally likely codes."""
-    share = np.exp(-entropy)
-    excess = np.maximum(entropy - (1 - share) * math.log(4), 0)
-    return np.asarray(2 - share + excess / nats_per_guess)
+        _look_out(classes, self.weights / self.weights.sum(), may_lie, *outlook)
+        return outlook
 
 
 @kernel
 def _look_out(
-    classes: Classes, weights: Floats, may_lie: Flags, chances: Floats, entropies: Floats
+    classes: Classes,
+    weights: Floats,
+    may_lie: Flags,
+    chances: Floats,
+    entropies: Floats,
+    tops: Floats,
 ) -> None:
     """A code brings one weight to its true answer and another to each false one."""
     misses = chances.shape[1]
@@ -93,13 +113,17 @@ def _look_out(
     all_false, all_false_logs = false.sum(), false_logs.sum()
     for guess in range(len(classes)):
         mass, logs, lied, lied_logs = chances[guess], entropies[guess], all_false, all_false_logs
+        top, top_lied = tops[guess], 0.0
         for code in range(len(weights)):
             if classes[guess, code] == WIN:
                 lied, lied_logs = lied - false[code], lied_logs - false_logs[code]
             else:
-                mass[classes[guess, code] - 1] += true[code] - false[code]
-                logs[classes[guess, code] - 1] += true_logs[code] - false_logs[code]
+                answer = classes[guess, code] - 1
+                mass[answer] += true[code] - false[code]
+                logs[answer] += true_logs[code] - false_logs[code]
+                top[answer], top_lied = max(top[answer], true[code]), max(top_lied, false[code])
         for answer in range(misses):
             mass[answer] = total = max(mass[answer] + lied, 0.0)
             spread = math.log(total) - (logs[answer] + lied_logs) / total if total > 1e-15 else 0.0
             logs[answer] = max(spread, 0.0)
+            top[answer] = min(max(top[answer], top_lied) / total, 1.0) if total > 1e-15 else 1.0

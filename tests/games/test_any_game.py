@@ -131,9 +131,13 @@ def test_the_outlook_of_a_guess_is_that_of_the_beliefs_after_it():
     belief = Belief.of(game, all_codes(game), [((0, 0, 1), (1, 0)), ((2, 3, 1), (0, 2))])
     misses = possible_misses(game, guess)
     later = [belief.after(game, guess, answer) for answer in misses]
-    expected = sum(each.weights.sum() * each.entropy for each in later) / belief.weights.sum()
-    classes = game.rule.classes(np.array([guess], np.uint8), belief.codes)
-    assert np.multiply(*belief.outlook(classes, len(misses))).sum() == pytest.approx(expected)
+    chances = [each.weights.sum() / belief.weights.sum() for each in later]
+    outlook = belief.outlook(
+        game.rule.classes(np.array([guess], np.uint8), belief.codes), len(misses)
+    )
+    assert outlook.entropy == pytest.approx(np.dot(chances, [b.as_outlook.entropy for b in later]))
+    expected = np.dot(chances, [each.as_outlook.guesses(2) for each in later])
+    assert outlook.guesses(2) == pytest.approx(expected)
 
 
 @each_game

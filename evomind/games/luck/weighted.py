@@ -1,12 +1,12 @@
 """Luck in any game whose secrets can be listed, with lies or without. V follows from entropy."""
 
 import functools
+import math
 
 import numpy as np
 
-from evomind.core.arrays import Floats
 from evomind.games.enumeration import all_codes
-from evomind.games.lies import Belief, guesses_needed, possible_misses
+from evomind.games.lies import Belief, Outlook, possible_misses
 from evomind.games.luck.splits import FrozenHistory
 from evomind.games.rules import Code, Game
 
@@ -32,7 +32,7 @@ class WeightedLuck:
         for turn, (guess, _) in enumerate(history):
             luck -= self._expected(history[:turn], guess)
             if turn + 1 < len(history):
-                luck += float(self._value(np.array(self._belief(history[: turn + 1]).entropy)))
+                luck += self._value(self._belief(history[: turn + 1]).as_outlook)
         return luck
 
     def _find_belief(self, history: FrozenHistory) -> Belief:
@@ -41,22 +41,20 @@ class WeightedLuck:
         return self._belief(history[:-1]).after(self._game, *history[-1])
 
     def _expect(self, history: FrozenHistory, guess: Code) -> float:
-        chances, entropies = self._outlook(self._belief(history), guess)
-        return float(chances @ self._value(entropies))
+        return self._value(self._outlook(self._belief(history), guess))
 
-    def _outlook(self, belief: Belief, guess: Code) -> tuple[Floats, Floats]:
+    def _outlook(self, belief: Belief, guess: Code) -> Outlook:
         classes = self._game.rule.classes(np.array([guess], np.uint8), belief.codes)
         misses = len(possible_misses(self._game, guess)) if self._game.lies else 0
-        chances, entropies = belief.outlook(classes, misses)
-        return chances[0], entropies[0]
+        return belief.outlook(classes, misses)
 
-    def _value(self, entropy: Floats) -> Floats:
-        return guesses_needed(entropy, self._nats_per_guess)
+    def _value(self, outlook: Outlook) -> float:
+        return float(outlook.guesses(self._nats_per_guess).item())
 
     @functools.cached_property
     def _nats_per_guess(self) -> float:
         """What the best of a few first guesses tells."""
         codes = np.random.default_rng(0).permutation(self._belief(()).codes)[:_PILOT_CODES]
         pilot, guesses = Belief.of(self._game, codes), map(tuple, codes[:_PILOT_GUESSES].tolist())
-        left = min(float(np.dot(*self._outlook(pilot, guess))) for guess in guesses)
-        return max(pilot.entropy - left, _LEAST_NATS)
+        left = min(self._outlook(pilot, guess).entropy.item() for guess in guesses)
+        return max(math.log(len(codes)) - float(left), _LEAST_NATS)

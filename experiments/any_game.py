@@ -16,7 +16,7 @@ from draw_plots import PLOTS, save
 import evomind
 from evomind.reporting.plots.picture import on_figure
 
-SEED = 2027
+SEED = 2028
 STRONG = "ga:preset=strong"
 #: The games to play on each board.
 LARGE = {"20x20": 30, "50x10": 6, "100x2-blacks": 12, "32x32-blacks": 16, "100x20": 4}

@@ -166,9 +166,9 @@ def _on_a_large_board(game: Game, effort: int) -> Preset:
     limit = int(float(f"{effort**2 * min(1.15e7 / math.log2(game.size), 125_000):.2g}"))
     # Once the whites have told how often each color occurs, only swaps can succeed.
     recoloring = min(1, game.colors / game.pegs) if game.whites else 2.5
-    warmth = 0.14 + 1.2 / game.pegs if game.whites else 0.15 + 0.06 / game.colors
+    warmth = max(0.14, 3.9 / game.pegs) if game.whites else 0.15 + 0.06 / game.colors
     return {
-        "population": max(6, min(640 // game.pegs, 128)),
+        "population": max(6, min(20_000 // game.pegs**2, 128)),
         "mutation": round(min(recoloring / game.pegs, 1), 4),
         "swap": 1.0,
         "crossover": 0.0,
@@ -202,7 +202,7 @@ def _for_any_game(on_a_board: Callable[[Game], Preset], effort: int) -> Callable
         return values | {
             "choice": "expected-guesses",
             "candidates": min(values["candidates"], 500 * effort),
-            "probes": min(values["probes"], 200 * effort),
+            "probes": 75 * effort**2,
             "budget": budget,
             "patience": min(values.get("patience", 0), budget // 2),
             "limit": 10 * budget,

@@ -143,3 +143,10 @@ def test_the_lab_takes_any_game(tmp_path):
     told = played[0].series.columns("feedback", "guesses")
     assert [len(text.split()) for text in told["feedback"]] == told["guesses"].tolist()
     assert all(text.endswith("3,0") for text in told["feedback"])
+
+
+def test_guesses_are_drawn_beside_the_information_bound():
+    axes = evomind.plot_scaling(evomind.benchmark(["3x3", "4x6"], "swaszek", runs=5))
+    bounds = [np.log(27) / np.log(9), np.log(1296) / np.log(14)]
+    assert axes.lines[-1].get_ydata() == pytest.approx(bounds)
+    axes.figure.clear()

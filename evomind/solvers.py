@@ -261,6 +261,8 @@ def _import_problem(text: str) -> Problem:
         raise InputError(f"{path} is no Problem; for a function, write {path}(length=20, values=2)")
     flags = {"true": True, "false": False}
     values: dict[str, Any] = {k: flags.get(v.lower(), literal(v)) for k, v in arguments.items()}
+    if "maximize" in arguments:  # it may be a tuple
+        values["maximize"] = literal(arguments["maximize"].title())
     with naming(path):
         return Problem(found, **values)
 

@@ -86,6 +86,11 @@ def intensity() -> Figure:
     return on_figure(evomind.plot_intensity, run, run)
 
 
+def pareto() -> Figure:
+    solvers = [f"nsga-ii:budget={budget}" for budget in (2000, 5000, 25000)]
+    return on_figure(evomind.plot_pareto, evomind.benchmark("zdt3", solvers, runs=30))
+
+
 def population_pressure() -> Figure:
     run = experiment("baseball_population")
     return on_figure(evomind.plot_heat_map, run, factors=["population", "pressure"])
@@ -97,6 +102,7 @@ PICTURES: dict[str, Callable[[], Figure]] = {
     "cost": cost,
     "coverage": coverage,
     "intensity": intensity,
+    "pareto": pareto,
     "population-pressure": population_pressure,
     "pressure": pressure,
     "pressure-convergence": pressure_convergence,

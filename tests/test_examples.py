@@ -7,6 +7,8 @@ import pytest
 
 EXAMPLES = sorted((Path(__file__).parent.parent / "examples").glob("*.py"))
 CLAIMS = {
+    "knapsack": lambda results: results[0].feasible == results[0].runs,
+    "two_objectives": lambda results: results[1].verdict == "worse",
     "onemax": lambda results: all(result.solved == result.runs for result in results),
     "tour": lambda results: results[1].mean_best < results[0].mean_best,
     "rastrigin": lambda results: results[2].solved == results[2].runs,

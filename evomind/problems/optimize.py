@@ -141,6 +141,11 @@ class Optimizer:
                 self._try_first_codes(*begin)
             yield self._run(*begin)
 
+    @property
+    def is_all_ours(self) -> bool:
+        """Whether no code of a user's takes part."""
+        return self._problem.built_in and not self._evolution.users
+
     def assist(self, *job: Any) -> list[Outcome | None]:
         """In a worker, make some of the calls of a run that is under way elsewhere."""
         return assist(self._driver, self._fitness, *job)

@@ -22,7 +22,9 @@ def slow(monkeypatch):
 def outcome(result):
     columns = result.series.columns()
     kept = {
-        name: columns[name].tolist() for name in columns if name not in ("seconds", "cache_hits")
+        name: [np.asarray(cell).tolist() for cell in columns[name]]
+        for name in columns
+        if name not in ("seconds", "cache_hits")
     }
     return kept, {name: curve.tolist() for name, curve in result.series.traces().items()}
 

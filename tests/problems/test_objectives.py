@@ -172,6 +172,17 @@ def test_without_a_reference_all_contenders_share_one(tmp_path):
         assert [r.mean_hypervolume for r in again] == [r.mean_hypervolume for r in results]
 
 
+def test_a_reference_that_no_code_beats_is_pointed_out():
+    assert "No feasible code beats" in str(benchmark(wells(reference=(0, 0)), SHORT, runs=2))
+
+
+def test_a_problem_can_be_spelled_with_its_directions():
+    text = f"{__name__}:ends(length=4, objectives=2, maximize=(true, false), reference=(-1, 5))"
+    problem = evomind.make_problem(text)
+    assert (problem.signs, problem.reference) == ((-1, 1), (-1, 5))
+    assert evomind.make_problem(problem.text).identity == problem.identity
+
+
 def test_a_target_is_a_hypervolume_and_ends_the_run_at_once():
     log = []
     problem = wells(logged(two_wells, log), reference=(5, 6), target=20)

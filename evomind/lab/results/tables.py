@@ -54,6 +54,8 @@ def mean_tables(name: str, seed: int, results: Sequence[Result]) -> Iterator[Tab
     notes = [*luck_notes(series), *budget_notes(series), *filter(None, [kind.caveat])]
     if any(getattr(result, "noisy", False) for result in results):
         notes.append("The fitness is noisy, so a run's best is the mean of fresh evaluations.")
+    if all(getattr(result, "max_hypervolume", None) == 0 for result in results):
+        notes.append("No feasible code beats that point in every objective; is it bad enough?")
     yield _table(caption, series, first, notes)
     if rest:
         yield _table(f"{name}: the other means of a {kind.run}", series, rest)

@@ -19,6 +19,10 @@ from evomind.spaces.spelling import write_genes
 
 _NUMBERS = ("solved", "evaluations", "generations")
 _REMARKS = ("seconds", "rechecks", "noisy", "cache_hits", "compiled")
+_MOST_IDLE = 8
+
+#: By its id, each of the latest tasks with its optimizer, which takes milliseconds to link.
+_idle: dict[int, tuple["ProblemTask", Optimizer]] = {}
 
 
 @dataclass(frozen=True)
@@ -65,7 +69,8 @@ class ProblemTask(Task):
 
     def run(self, seed: int, purpose: Purpose, indices: Integers, trace: int) -> Chunk:
         rows, curves = [], []
-        records = self.optimizer().runs(seed, purpose, indices, trace)
+        _, optimizer = _idle.pop(id(self), None) or (self, self.optimizer())
+        records = optimizer.runs(seed, purpose, indices, trace)
         for run, record in zip(indices.tolist(), records, strict=True):
             numbers, texts, traced = self._findings(record)
             rows.append(
@@ -77,6 +82,10 @@ class ProblemTask(Task):
             if traced:
                 columns = {name: np.asarray(values) for name, values in traced.items()}
                 curves.append({"run": np.full(len(columns["generation"]), run), **columns})
+        if optimizer.is_all_ours:  # users' code may have changed by the next chunk
+            _idle[id(self)] = self, optimizer
+            for key in list(_idle)[:-_MOST_IDLE]:
+                _idle.pop(key, None)
         results = {
             name: np.fromiter(cells, object) if name in texts else np.array(cells)
             for name in rows[0]

@@ -1,4 +1,4 @@
-"""Choosing a regression model. Each score comes from a random split, so it is noisy."""
+"""Choosing a regression model. Each score comes from random folds, so it is noisy."""
 
 import numpy as np
 from numpy.polynomial.polynomial import polyvander
@@ -16,12 +16,14 @@ def features(basis, size):
 
 
 def validation_error(model):
-    """Ridge regression, fitted to three quarters of the data and tested on the rest."""
-    table = features(model["basis"], model["size"])
-    test, train = np.split(np.random.permutation(len(X)), [len(X) // 4])
+    """Ridge regression, cross-validated on five shuffled folds."""
+    table, errors = features(model["basis"], model["size"]), []
     penalty = model["ridge"] * np.eye(model["size"])
-    weights = np.linalg.solve(table[train].T @ table[train] + penalty, table[train].T @ Y[train])
-    return np.mean((table[test] @ weights - Y[test]) ** 2)
+    for test in np.split(np.random.permutation(len(X)), 5):
+        rows, targets = np.delete(table, test, axis=0), np.delete(Y, test)
+        weights = np.linalg.solve(rows.T @ rows + penalty, rows.T @ targets)
+        errors.append(np.mean((table[test] @ weights - Y[test]) ** 2))
+    return np.mean(errors)
 
 
 models = evomind.Mixed(

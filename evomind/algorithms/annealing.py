@@ -1,6 +1,7 @@
 """Simulated annealing (Kirkpatrick, Gelatt and Vecchi, 1983)."""
 
 from collections.abc import Iterator
+from typing import Any
 
 from evomind.algorithms.heuristic import Heuristic, individuals
 from evomind.core.compiled import compiled
@@ -10,6 +11,7 @@ from evomind.engine.population import Population
 from evomind.engine.rates import Rate
 from evomind.operators.neighbors import Neighbor
 from evomind.operators.replacement import Crowding
+from evomind.spaces.space import Space
 
 
 class Metropolis(Crowding):
@@ -34,6 +36,11 @@ class Annealing(Heuristic):
         while True:
             yield population
             self.accept(population, search.evaluate(self.step(population.offspring())))
+
+    @classmethod
+    def defaults(cls, space: Space) -> dict[str, Any]:
+        """The usual temperature suits a fitness that counts. Where none is known, cold is safer."""
+        return {} if "symbols" in space.traits else {"temperature": "0.02..0.001"}
 
     @property
     def size(self) -> int:

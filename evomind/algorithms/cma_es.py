@@ -1,5 +1,6 @@
 """CMA-ES (Hansen and Ostermeier, 2001) from the `cmaes` library, with restarts as in IPOP."""
 
+import importlib
 import math
 from collections.abc import Iterator
 from typing import Any
@@ -31,7 +32,7 @@ class CmaEs(Heuristic):
     sigma: float = number(0.2, 1e-9, 1, "the first step, as a share of the range", span="0.01:0.5")
 
     def evolve(self: Any, search: Driver) -> Iterator[Population]:
-        from cmaes import CMA  # slow to load
+        from cmaes import CMA
 
         space, size = search.space.subject, self.population
         largest = min(size << _MOST_DOUBLINGS, _largest_population(space))
@@ -57,6 +58,7 @@ class CmaEs(Heuristic):
 
     def check_space(self, space: Space) -> None:
         super().check_space(space)
+        importlib.import_module("cmaes")  # it takes a second, which no run should be charged
         if space.length > MAX_LENGTH:
             raise InputError(
                 f"cma-es takes at most {MAX_LENGTH:,} genes, not {space.length:,}; use de"

@@ -257,3 +257,12 @@ def test_starting_codes_are_never_dropped_in_silence(tmp_path):
     ]:
         with pytest.raises(InputError, match=message):
             run(make(), problem)
+
+
+def test_a_fitness_that_falls_through_decades_is_drawn_on_a_log_scale():
+    for problem, scale in {"sphere:length=2": "log", "queens:length=6": "linear"}.items():
+        results = evomind.benchmark(problem, "ga", runs=2)
+        assert evomind.plot_fixed_budget(results).get_yscale() == scale
+        assert evomind.plot_convergence(results).get_yscale() == scale
+        targets = evomind.plot_fixed_target(results)
+        assert (targets.get_xscale(), targets.xaxis_inverted()) == (scale, True)

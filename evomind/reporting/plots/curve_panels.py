@@ -136,6 +136,8 @@ def _scale(ax: Axes, sheet: Sheet) -> None:
         ax.set_ylim(bottom=-0.03 * ax.get_ylim()[1])
     elif "best" not in measures:
         _scale_recorded(ax, [line.curve.means[measures[0]] for line in sheet.lines])
+    else:
+        style.show_decades(ax, "y")
 
 
 def _scale_recorded(ax: Axes, curves: Sequence[np.ndarray]) -> None:
@@ -162,7 +164,7 @@ def _y_label(sheet: Sheet, *, short: bool = False) -> str:
     if measures == COVERAGE:
         return "Share"
     if measures == DIVERSITY:
-        return f"Diversity (share of {'pegs' if fitness.by_turn else 'genes'} that differ)"
+        return "Diversity (share of pegs that differ)" if fitness.by_turn else "Diversity of genes"
     if "best" not in measures:
         return measures[0]  # a recorded curve goes by its own name
     name = fitness.name.capitalize() if len(measures) > 1 else f"Best {fitness.name} so far"

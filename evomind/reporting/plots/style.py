@@ -8,6 +8,7 @@ import math
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
+import numpy as np
 from matplotlib import rcParams
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
@@ -230,6 +231,15 @@ def scale_axis(ax: Axes, name: str, low: float, high: float, *, log: bool | None
         set_scale("symlog", linthresh=1, linscale=0.4)
     axis.set_minor_locator(NullLocator())  # minor ticks would double the time that a figure takes
     axis.set_major_formatter(FuncFormatter(lambda value, _: _short_number(value)))
+
+
+def show_decades(ax: Axes, name: str) -> None:
+    """Put the axis `x` or `y` on a log scale, if its lines fall through many powers of ten."""
+    values = np.concatenate([[], *(line.get_xydata()[:, "xy".index(name)] for line in ax.lines)])
+    values = values[np.isfinite(values)]
+    if values.size and 0 < 1e4 * values.min() < values.max():
+        ax.set(**{f"{name}scale": "log", f"{name}lim": (values.min() / 2, values.max() * 2)})
+        getattr(ax, f"{name}axis").set_minor_locator(NullLocator())
 
 
 def as_percent(share: float, _: object = None) -> str:

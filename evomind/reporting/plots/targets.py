@@ -70,6 +70,7 @@ def plot_fixed_budget(results: Results, ax: Axes | None = None) -> Axes:
         entries.append((line, one.label + " (infeasible runs)" * bool(np.isnan(best.mean[-1]))))
         longest = max(longest, *ends)
     style.scale_axis(ax, "x", _least(ax.dataLim.x0, longest), longest)
+    style.show_decades(ax, "y")
     style.add_legend(ax, [*entries, *_band_key(ax)])
     return style.annotate(ax, _title(series), "Budget (evaluations)", f"Mean best {_name(series)}")
 
@@ -124,6 +125,7 @@ def plot_fixed_target(results: Results, ax: Axes | None = None) -> Axes:
         entries.append((line, one.label))
         most = max(most, y.max())
     style.scale_axis(ax, "y", _least(ax.dataLim.y0, most), most)
+    style.show_decades(ax, "x")
     ax.xaxis.set_inverted(_sign(series[0]) < 0)
     style.add_legend(ax, [*entries, *((key, text) for text, key in keys.items()), *_band_key(ax)])
     return style.annotate(ax, _title(series), f"Target {_name(series)}", "Expected evaluations")

@@ -73,9 +73,19 @@ def _move_linearly(
         first, second, third = _three_others(row, len(genes), state)
         trial, base, plus, minus = moved[row], genes[first], genes[second], genes[third]
         for place in range(len(trial)):
-            trial[place] = gene = base[place] + weight * (plus[place] - minus[place])
+            trial[place] = base[place] + weight * (plus[place] - minus[place])
+    # Most generations cross no bound, which one flat loop, that vectorizes, can show.
+    floor, ceiling, cells, may_cross = low[0], high[0], moved.flat, False
+    for place in range(len(low)):
+        floor, ceiling = max(floor, low[place]), min(ceiling, high[place])
+    for cell in range(moved.size):
+        may_cross |= (cells[cell] < floor) | (cells[cell] > ceiling)
+    for row in range(len(genes) * may_cross):
+        for place in range(len(low)):
+            gene = moved[row, place]
             if gene < low[place] or gene > high[place]:
-                trial[place] = (min(max(gene, low[place]), high[place]) + genes[row, place]) / 2
+                legal = min(max(gene, low[place]), high[place])
+                moved[row, place] = (legal + genes[row, place]) / 2
 
 
 @kernel_part

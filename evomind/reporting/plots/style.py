@@ -235,7 +235,8 @@ def scale_axis(ax: Axes, name: str, low: float, high: float, *, log: bool | None
 
 def show_decades(ax: Axes, name: str) -> None:
     """Put the axis `x` or `y` on a log scale, if its lines fall through many powers of ten."""
-    values = np.concatenate([[], *(line.get_xydata()[:, "xy".index(name)] for line in ax.lines)])
+    points = np.concatenate([np.empty((0, 2)), *(line.get_xydata() for line in ax.lines)])
+    values = points[:, "xy".index(name)]
     values = values[np.isfinite(values)]
     if values.size and 0 < 1e4 * values.min() < values.max():
         ax.set(**{f"{name}scale": "log", f"{name}lim": (values.min() / 2, values.max() * 2)})

@@ -28,10 +28,11 @@ html_show_copyright = html_copy_source = False
 
 
 def list_pages(app, name, source):
-    """The README's table of pages is the site's navigation."""
+    """The manual's index is the site's navigation."""
     if name == root_doc:
-        table = source[0].partition("## The manual")[2]
-        pages = dict.fromkeys([*re.findall(r"\((docs/[\w-]+)\.md\)", table), "docs/reference"])
+        index = (Path(__file__).parent / "index.md").read_text(encoding="utf-8")
+        listed = dict.fromkeys(re.findall(r"\(([\w-]+)\.md\)", index))
+        pages = [f"docs/{page}" for page in ["index", *listed, "reference"]]
         source[0] += "\n".join(["", "```{toctree}", ":hidden:", *pages, "```", ""])
 
 

@@ -69,7 +69,8 @@ class ProblemTask(Task):
 
     def run(self, seed: int, purpose: Purpose, indices: Integers, trace: int) -> Chunk:
         rows, curves = [], []
-        _, optimizer = _idle.pop(id(self), None) or (self, self.optimizer())
+        kept = _idle.pop(id(self), None)
+        optimizer = kept[1] if kept else self.optimizer()
         records = optimizer.runs(seed, purpose, indices, trace)
         for run, record in zip(indices.tolist(), records, strict=True):
             numbers, texts, traced = self._findings(record)

@@ -21,17 +21,24 @@ from evomind.problems.baseball.settings import BaseballGA
 MAX_TRACED_GENES = 1_000_000
 
 
-def follow_run(ga: BaseballGA, goal: Genes, state: Words) -> Iterator[Population]:
-    """Yield generations until one holds the goal, the limit is hit, or no child can be bred."""
-    problem, chosen = ga.problem, Configuration(PublishedGA.pick(ga.solver_keys), budget=1)
-    driver = chosen.driver(problem.space)
-    driver.fitness = fitness = problem.fitness(driver)
-    fitness.optimum = goal
-    driver.begin(state[0], rng=None)
-    for population in itertools.islice(Evolution(chosen, driver).generations(), ga.max_generations):
-        yield population.widened()
-        if holds_goal(ga, population):
-            return
+class Follower:
+    """Makes runs of one GA generation by generation, one run after another."""
+
+    def __init__(self, ga: BaseballGA) -> None:
+        chosen = Configuration(PublishedGA.pick(ga.solver_keys), budget=1)
+        driver = chosen.driver(ga.problem.space)
+        driver.fitness = ga.problem.fitness(driver)
+        self._ga, self._evolution = ga, Evolution(chosen, driver)
+
+    def follow(self, goal: Genes, state: Words) -> Iterator[Population]:
+        """Yield generations until one holds the goal, the limit is hit, or no child can be bred."""
+        driver = self._evolution.driver
+        driver.fitness.optimum = goal
+        driver.begin(state[0], rng=None)
+        for population in itertools.islice(self._evolution.generations(), self._ga.max_generations):
+            yield population.widened()
+            if holds_goal(self._ga, population):
+                return
 
 
 def holds_goal(ga: BaseballGA, population: Population) -> bool:
@@ -101,7 +108,9 @@ def trace_baseball(
     code = draw_secret(ga.game, seed) if goal is None else ga.game.parse_code(goal)
     state = stream_states(seed, Purpose.BENCHMARK, Role.SOLVER, np.arange(1))
     most = MAX_TRACED_GENES // ga.population
-    populations = list(itertools.islice(follow_run(ga, np.array(code, np.uint8), state), most + 1))
+    populations = list(
+        itertools.islice(Follower(ga).follow(np.array(code, np.uint8), state), most + 1)
+    )
     if len(populations) > most:
         raise InputError(
             f"this run passes the limit of {MAX_TRACED_GENES:,} traced genes; "

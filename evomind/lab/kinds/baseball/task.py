@@ -1,20 +1,22 @@
 """The solver `baseball-ga` on the problem `baseball`, named and counted as its source does."""
 
 import functools
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 
-from evomind.core.arrays import Genes, Integers, Words
+from evomind.core.arrays import Integers
 from evomind.core.randomness import Purpose, Role, stream_states
+from evomind.engine.population import Population
 from evomind.games.drawing import draw_secrets
 from evomind.lab.columns import Columns, join_columns
 from evomind.lab.kinds.problem.task import ProblemTask
 from evomind.lab.task import Chunk, Task
 from evomind.problems.baseball.settings import BaseballGA
-from evomind.problems.baseball.traced import as_text, follow_run
+from evomind.problems.baseball.traced import Follower, as_text
+from evomind.problems.optimize import Optimizer
 from evomind.solvers import make_solver
 
 # A curve holds every generation up to here, then one in every 2% more, and the last.
@@ -44,9 +46,13 @@ class BaseballTask(Task):
         return ProblemTask(self.ga.problem, solver)
 
     def run(self, seed: int, purpose: Purpose, indices: Integers, trace: int) -> Chunk:
-        chunk = self.general.run(seed, purpose, indices, trace=0)
+        # A sweep keeps no improvements, and spelling them out would take a fifth of its time.
+        problem = self.general.problem
+        chosen = cast(Any, self.general.solver).on_problem(problem)
+        records = Optimizer(chosen, problem).runs(seed, purpose, indices, trace=0)
+        outcomes = [(record.solved, record.generations, record.compiled) for record in records]
+        solved, generations, compiled = map(np.array, zip(*outcomes, strict=True))
         goals = draw_secrets(self.ga.game, seed, purpose, indices)
-        solved, generations = chunk.results["solved"], chunk.results["generations"]
         endings = np.where(generations == self.ga.max_generations, "limit", "stuck")
         results = {
             "goal": as_text(goals).astype(object),
@@ -54,16 +60,17 @@ class BaseballTask(Task):
             "ending": np.where(solved, "solved", endings).astype(object),
             "generations": generations,
             "evaluations": self.ga.evaluations(generations),
-            "compiled": chunk.results["compiled"],
+            "compiled": compiled,
         }
         traced = indices[indices < trace]
         states = stream_states(seed, purpose, Role.SOLVER, traced)[:, None]
-        return Chunk(results, join_columns(list(map(self._curve, traced, goals, states))))
+        runs = map(Follower(self.ga).follow, goals, states) if len(traced) else ()
+        return Chunk(results, join_columns(list(map(self._curve, traced, runs))))
 
-    def _curve(self, run: int, goal: Genes, state: Words) -> Columns:
+    def _curve(self, run: int, populations: Iterable[Population]) -> Columns:
         """A benchmark's curves end at the very gene that hits, and would lack the last mean."""
         kept, latest = {}, 0
-        for generation, population in enumerate(follow_run(self.ga, goal, state), 1):
+        for generation, population in enumerate(populations, 1):
             if generation <= _DENSE_GENERATIONS or generation >= latest * _THINNING:
                 kept[latest := generation] = population
         kept[generation] = population

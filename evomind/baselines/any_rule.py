@@ -1,5 +1,7 @@
 """The one-step rules in any game that can be listed. `choice.py` is their fast form."""
 
+from typing import Any
+
 import numpy as np
 
 from evomind.baselines.board import Board
@@ -53,7 +55,8 @@ def cheapest_guesses(
 
 def _costs(board: Board, rule: Rule, belief: Belief, guesses: Integers) -> Floats | Integers:
     """With lies, entropy weighs the codes by their chances. The other rules count them."""
-    game, step, costs = board.game, _PAIRS_PER_CALL // len(belief.ranks) + 1, []
+    game, step = board.game, _PAIRS_PER_CALL // len(belief.ranks) + 1
+    costs: list[Any] = []
     by_size = size_costs(rule, 1 << len(belief.ranks).bit_length())
     for start in range(0, len(guesses), step):
         classes = board.classes(guesses[start : start + step], belief.ranks)

@@ -60,6 +60,22 @@ def takes_history(function: Function) -> bool:
         return False
 
 
+@functools.cache
+def _untouched(kind: type[Individual]) -> type[Individual]:
+    """Individuals that turn into their base at the first change, which spares comparing them."""
+
+    def touching(name: str) -> Function:
+        def method(self: Individual, *arguments: Any, **keywords: Any) -> Any:
+            self.__class__ = kind
+            return getattr(self, name)(*arguments, **keywords)
+
+        return method
+
+    names = "__setitem__ __delitem__ __iadd__ __imul__ append clear extend insert pop remove"
+    members = {name: touching(name) for name in [*names.split(), "reverse", "sort"]}
+    return type(kind.__name__, (kind,), members | {"__reduce_ex__": touching("__reduce_ex__")})
+
+
 @struct
 class PlainFitness(Fitness):
     """A plain Python function. A change that it makes to a code stays, if the code is legal."""
@@ -74,6 +90,7 @@ class PlainFitness(Fitness):
         self.confirms: Callable[[Genes, float], bool] = lambda code, value: True
         self._blame, self.whole = Blame(lambda: name), is_whole(function)
         self._individual = MaximizingIndividual if sign < 0 else Individual
+        self._untouched = _untouched(self._individual)
 
     def measure(self, population: Population) -> None:
         with self._blame:
@@ -97,15 +114,22 @@ class PlainFitness(Fitness):
 
     def _measure_each(self, population: Population) -> None:
         sign, goal, values = self.sign, self.sign * self.target, list[float]()
-        codes = population.search.space.subject.listed(population.genes)
-        function = self._mapped(population, codes) if population.search.map else self.function
+        genes, function, untouched = population.genes, self.function, self._untouched
+        if population.search.map:
+            function = self._mapped(population, population.space.listed(genes))
+        is_narrow = genes.itemsize == 1  # bytes become lists faster than NumPy makes them
+        codes = (
+            genes.view(f"V{genes.shape[1]}").ravel().tolist()
+            if is_narrow
+            else population.space.listed(genes)
+        )
         # Most values are neither a hit nor in need of a second look, and one test finds those.
         low, high = (max(goal, -EXACT), EXACT) if sign > 0 else (-EXACT, min(goal, EXACT))
-        for code, individual in zip(codes, self._copies(codes), strict=True):
-            value = function(individual)
+        for code in codes:
+            value = function(individual := dict(code) if type(code) is dict else untouched(code))
             if type(value) is tuple and len(value) == 1:
                 value = value[0]
-            if individual != code:
+            if type(individual) is not untouched and individual != code:
                 self._keep_change(population, len(values), individual)
             if type(value) in _PLAIN_NUMBERS and low < value < high:
                 values.append(value)
@@ -213,6 +237,11 @@ class CompiledFitness(Fitness):
     @python_method
     def _read_history(self, search: Driver) -> None:
         turns = search.history
+        if search.game is not None and not search.game.counts_pegs:
+            raise InputError(
+                "a compiled evaluate that takes history needs feedback in blacks and whites; "
+                "leave it plain for this game"
+            )
         self.guesses = np.array([guess for guess, _ in turns], np.int64).reshape(-1, len(self.code))
         self.feedbacks = np.array([told for _, told in turns], np.int64).reshape(-1, 2)
 

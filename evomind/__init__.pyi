@@ -100,6 +100,8 @@ from .reporting.plots.targets import plot_fixed_budget as plot_fixed_budget
 from .reporting.plots.targets import plot_fixed_target as plot_fixed_target
 from .reporting.plots.tuning import plot_front as plot_front
 from .reporting.plots.tuning import plot_tuning_history as plot_tuning_history
+from .reporting.replay.replay import Replay as Replay
+from .reporting.replay.replay import replay as replay
 from .reporting.report import report as report
 from .reproduction.groups import ReproducedFigure as ReproducedFigure
 from .reproduction.groups import Reproduction as Reproduction

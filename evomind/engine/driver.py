@@ -6,7 +6,9 @@ Its plain methods run as Python under an interpreted `evolve`, and are folded in
 import math
 import time
 import zlib
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from contextvars import ContextVar
 from typing import Any, NamedTuple
 
 import numba
@@ -28,6 +30,17 @@ _PULSE_SECONDS, _PULSE_GENES = 0.05, 1 << 19
 _ROWS_PER_TOSS = 128  # the pairs of parents that one word of coins serves
 
 _curve_names: dict[int, str] = {}
+_watcher = ContextVar["Fitness"]("watcher")
+
+
+@contextmanager
+def watching(watcher: "Fitness") -> Iterator[None]:
+    """Have every traced search show its traced populations to `watcher`, which changes nothing."""
+    token = _watcher.set(watcher)
+    try:
+        yield
+    finally:
+        _watcher.reset(token)
 
 
 def curve_key(name: str) -> int:
@@ -74,6 +87,7 @@ class Fitness(Struct):
         if len(search.lent_genes) != len(population):
             search.make_room_to_lend(len(population))
         copy_genes(search.lent_genes, population.genes)
+        copy_genes(search.lent_objectives, population.objectives)
         for row in range(len(population)):
             search.lent_fitness[row] = population.fitness[row]
         self._measure_lent(search)
@@ -114,6 +128,7 @@ class Driver(Struct):
     fitness: Fitness
     goal: Goal
     steering: Fitness  #: if it `steers`: what the algorithm sees in place of the fitness
+    watcher: Fitness  #: if it `is_watched`: what is shown each traced population
     state: Words  #: the random stream of the kernels
     seeds: Genes  #: the first `seeded` rows are what the next first population starts from
     wide: Genes  #: no rows, but the type of the genes that users' code gets
@@ -131,6 +146,7 @@ class Driver(Struct):
     restarts_alone: bool
     reviews: bool
     tracing: bool
+    is_watched: bool
     maximizes: bool  #: the fitness is a negated score
     by_distance: bool  #: the fitness is a distance from 0
     stagnant_generations: int
@@ -167,6 +183,7 @@ class Driver(Struct):
             fitness=Fitness(),
             goal=Goal(),
             steering=Fitness(),
+            watcher=Fitness(),
             state=np.zeros(1, np.uint64),
             seeds=np.empty((0, space.length), space.dtype),
             wide=np.empty((0, space.length), space.wide),
@@ -198,6 +215,9 @@ class Driver(Struct):
     def begin(self, state: int, rng: Any, trace: bool = False) -> None:
         """Start a search. `rng` is a generator, or a function that makes one if it is needed."""
         self.state[0], self.tracing = state, trace
+        self.is_watched = trace and _watcher.get(None) is not None
+        if self.is_watched:
+            self.watcher = _watcher.get()
         if rng is not self._rng:
             self._rng, self.rng_is_pinned = rng, False
         self.evaluations = self.generation = self.seeded = self.curves = self.next_traced = 0
@@ -342,6 +362,8 @@ class Driver(Struct):
                 best, total, feasible = min(best, value), total + value, feasible + 1
         mean = total / feasible if feasible else math.inf
         self._keep_point(best, mean, self.space.diversity(population.genes))
+        if self.is_watched:
+            self.watcher.measure(population)
 
     @python_method
     def _keep_point(self, best: float, mean: float, diversity: float) -> None:

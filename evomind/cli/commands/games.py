@@ -1,6 +1,8 @@
 """Commands about one game: `score` and `solve`."""
 
-from typing import TYPE_CHECKING, Annotated
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
@@ -8,6 +10,7 @@ from evomind.cli.options import GameName, Json, MaxTurns, Seed, SolverText, Symb
 from evomind.cli.output import print_json, print_table, record_json
 from evomind.cli.views.hint import feedback_json
 from evomind.cli.word_options import Allowed, Answers
+from evomind.core.errors import InputError
 from evomind.core.wording import counted
 from evomind.games.rules import Game
 
@@ -49,6 +52,12 @@ def solve(
     ] = None,
     solver: SolverText = "ga",
     game_name: GameName = "4x6",
+    problem: Annotated[
+        str | None,
+        typer.Option(
+            "--problem", metavar="PROBLEM", help="Make one run on this in place of a game."
+        ),
+    ] = None,
     symbols: Symbols = None,
     answers: Answers = None,
     allowed: Allowed = None,
@@ -57,25 +66,41 @@ def solve(
     trace: Annotated[
         bool, typer.Option("--trace", help="Show each turn's search, generation by generation.")
     ] = False,
+    replay: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help="Write the populations as a .html page or a .gif."),
+    ] = None,
     as_json: Json = False,
 ) -> None:
     """Watch a solver break one code, turn by turn.
 
     Example: evomind solve --game 5x8 --secret 12345 --solver ga:population=300
     """
+    if problem is not None:
+        for_games: dict[str, object] = {
+            "game": game_name != "4x6",
+            "secret": secret,
+            "max-turns": max_turns,
+        }
+        for_games |= {"trace": trace, "symbols": symbols, "answers": answers, "allowed": allowed}
+        if name := next(filter(for_games.get, for_games), None):
+            raise InputError(f"--{name} applies to games, not to a problem; leave it out")
+        return _run_once(problem, solver, seed, replay, as_json)
     game = Game.parse(game_name, symbols, answers=answers, allowed=allowed)
     import evomind.solvers
     from evomind.algorithms.evolution import interpreted
 
-    with interpreted():
-        record = evomind.solvers.solve(
-            game, solver, secret=secret, seed=seed, max_turns=max_turns, trace=trace
-        )
+    if replay:
+        record = _record(replay, game, solver, secret=secret, seed=seed, max_turns=max_turns)
+    else:
+        with interpreted():
+            record = evomind.solvers.solve(
+                game, solver, secret=secret, seed=seed, max_turns=max_turns, trace=trace
+            )
     if trace:
         from evomind.cli.views.trace import print_trace, trace_json
     if as_json:
-        print_json(record_json(record) | ({"trace": trace_json(record)} if trace else {}))
-        return
+        return print_json(record_json(record) | ({"trace": trace_json(record)} if trace else {}))
     if trace:
         print_trace(record)
     _print_turns(game, record)
@@ -89,6 +114,29 @@ def solve(
             else "the solver gave up"
         )
         print(f"\nUnsolved after {guesses}: {reason}. The secret was {record.secret}.")
+    return None
+
+
+def _run_once(text: str, solver: str, seed: int, replay: Path | None, as_json: bool) -> None:
+    from evomind.cli.views.experiment import print_benchmark
+    from evomind.lab.benchmark import benchmark
+    from evomind.solvers import make_problem
+
+    problem = make_problem(text)
+    if replay:
+        run = _record(replay, problem, solver, seed=seed)
+    else:
+        run = benchmark(problem, solver, runs=1, seed=seed, trace=0, jobs=1)
+    print_benchmark(run, as_json=as_json)
+
+
+def _record(path: Path, subject: Any, solver: str, **options: Any) -> Any:
+    from evomind.reporting.replay.replay import check_replay_path, replay
+
+    check_replay_path(path)
+    recording = replay(subject, solver, **options)
+    print(f"Wrote the replay to {recording.save(path)}.", file=sys.stderr)
+    return recording.outcome
 
 
 def _print_turns(game: Game, record: "GameRecord") -> None:

@@ -1,0 +1,1 @@
+"""One run with its populations, as a page or an animation."""

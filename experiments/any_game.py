@@ -20,11 +20,11 @@ SEED = 2028
 STRONG = "ga:preset=strong"
 #: The games to play on each board.
 LARGE = {"20x20": 30, "50x10": 6, "100x2-blacks": 12, "32x32-blacks": 16, "100x20": 4}
-SMALL = {"4x6": 50, "8x8": 30, "12x12": 10}
+SMALL = {"4x6": 30, "8x8": 20, "12x12": 6}
 ALGORITHMS = (
     "ga",
     "annealing",
-    "annealing:walkers=8,temperature=0.3..0.12",
+    "annealing:walkers=1,temperature=0.4..0.15",
     "mu-plus-lambda",
     "one-plus-one",
     "umda",
@@ -32,9 +32,13 @@ ALGORITHMS = (
 )
 
 
+def folder_of(game: str, solver: str) -> Path:
+    return Path("runs", "any-game", f"{game} {solver}".replace(":", " "))
+
+
 def play(game: evomind.Game | str, solver: str, runs: int, **options: object) -> evomind.Result:
     name = game if isinstance(game, str) else game.name
-    folder = Path("runs", "any-game", f"{name} {solver}".replace(":", " "))
+    folder = folder_of(name, solver)
     is_new, started = not folder.exists(), time.process_time()
     (result,) = evomind.benchmark(
         game, solver, runs=runs, seed=SEED, trace=0, out=folder, jobs=1, **options
@@ -60,16 +64,18 @@ def main() -> None:
     parser.add_argument("--allowed")
     options = parser.parse_args()
     scale = options.scale
-    for game in ("30x3", "3x3-1lie", "4x4"):  # so that no timing includes compiling
+    # So that no timing includes compiling.
+    for game in ("30x3", "3x3-1lie", "4x4") if options.part != "picture" else ():
         evomind.solve(game, f"{STRONG},budget=2000,limit=2000")
     if options.part == "large":
         for board, runs in LARGE.items():
             play(board, STRONG, runs * scale)
         for board in LARGE:
-            play(board, "ga", 2 * scale)
+            play(board, "ga", scale)
     elif options.part == "algorithms":
         for solver in ALGORITHMS:
-            play("20x20", solver, 4 * scale, max_turns=60)
+            keys = f"{',' if ':' in solver else ':'}budget=10000,limit=50000"
+            play("20x20", solver + keys, 4 * scale, max_turns=60)
     elif options.part == "lies":
         play("4x6-1lie", STRONG, 2000 * scale)
         play("8x12-2lies", STRONG, 10 * scale)
@@ -79,7 +85,12 @@ def main() -> None:
             play(game, STRONG, 300 * scale)
     else:
         boards = {board: runs for board, runs in (SMALL | LARGE).items() if "blacks" not in board}
-        results = [play(board, STRONG, runs * scale) for board, runs in boards.items()]
+        results = [
+            evomind.load(kept)[0]
+            if (kept := folder_of(board, STRONG)).exists()
+            else play(board, STRONG, runs * scale)
+            for board, runs in boards.items()
+        ]
         save(on_figure(evomind.plot_scaling, results), PLOTS / "large-boards.png")
 
 

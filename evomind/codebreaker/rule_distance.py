@@ -79,12 +79,13 @@ class Distance:
     """
 
     def __init__(self, game: Game | str, history: WrittenHistory) -> None:
-        self._game = as_game(game)
-        self._distance = RuleDistance(self._game, by_matches=False)
-        self._distance.learn(Evidence(self._game, history))
+        evidence = Evidence(as_game(game), history)
+        self.game, self.history = evidence.game, evidence.history
+        self._distance = RuleDistance(self.game, by_matches=False)
+        self._distance.learn(evidence)
 
     def __call__(self, individual: str | Iterable[int]) -> tuple[float]:
-        genes = np.array([self._game.parse_code(individual)], np.uint8)
+        genes = np.array([self.game.parse_code(individual)], np.uint8)
         return (float(self._distance.of(genes)[0]),)
 
 

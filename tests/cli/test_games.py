@@ -36,7 +36,7 @@ def test_solvers_lists_keys_defaults_and_ranges(cli):
     ("arguments", "mention"),
     [
         ("score 123 1234", "123"),
-        ("solve --game 17x2", "17"),
+        ("solve --game 129x2", "129"),
         ("solve --solver ga:mutation=nan", "nan"),
         ("solve --seed -1", "-1"),
         ("solve --max-turns 0", "max_turns"),

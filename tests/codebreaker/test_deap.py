@@ -145,7 +145,7 @@ def lengthen(individual):
         ("select", tools.selRoulette, {}, "selRoulette favors the worst.*select=roulette"),
         ("mutate", tools.mutGaussian, {}, "mutGaussian.*mutate=independent"),
         ("mate", tools.cxOrdered, {}, "cxOrdered.*mate=uniform"),
-        ("mate", tools.cxBlend, {"alpha": 0.5}, "cxBlend.*whole numbers from 0 to 5"),
+        ("mate", tools.cxBlend, {"alpha": 0.5}, "cxBlend.*fractions; use mate=uniform"),
         ("mate", tools.cxUniform, {}, "cxUniform cannot be called.*indpb"),
         ("mutate", lambda individual: 1 / 0, {}, "raised ZeroDivisionError"),
         ("mutate", tools.mutUniformInt, {"low": 1, "up": 6, "indpb": 1}, "mutUniformInt.*holds 6"),

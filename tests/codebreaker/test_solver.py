@@ -101,7 +101,8 @@ def test_a_presets_look_ahead_is_sized_for_the_choice(choice, lookahead):
 
 def test_settings_override_the_preset():
     resolved = GeneticSolver(preset="strong", population=77).resolve(Game(5, 8))
-    assert set(resolved) == set(GeneticSolver.describe())
+    for_problems = {"alpha", "eta", "mate.eta", "mutate.eta", "sigma", "start_from"}
+    assert set(resolved) == set(GeneticSolver.describe()) - for_problems
     assert (resolved["population"], resolved["replace"], resolved["opener"]) == (
         77,
         "crowding",

@@ -84,7 +84,7 @@ def test_every_kind_of_run_plays_as_a_gif_and_by_keyboard(subject, solver, tmp_p
     monkeypatch.chdir(tmp_path)
     (tmp_path / "tour.tsp").write_text(TOUR)
     if subject == "4x6":
-        subject = evomind.Game(4, 6, symbols=["<b>&lt;", *"BCDEF"])
+        subject = evomind.Game(4, 6, symbols=["<b>&lt", *"BCDEF"])
     replay = evomind.replay(subject, solver)
     with Image.open(replay.save("replay.gif")) as animation:
         assert animation.n_frames > 1

@@ -16,7 +16,8 @@ from matplotlib.figure import Figure
 from PIL import Image
 
 import evomind
-from evomind.reporting.plots.convergence import CONVERGENCE, draw_curves
+from evomind.lab.storage.series import Series
+from evomind.reporting.plots.convergence import CONVERGENCE, draw_at_a_glance, draw_curves
 from evomind.reporting.plots.picture import on_figure
 from evomind.reporting.plots.study_pictures import study_pictures
 
@@ -35,10 +36,18 @@ def convergence() -> Figure:
     return on_figure(evomind.plot_convergence, results, mean=False)
 
 
-def convergence_by_turn() -> Figure:
+@functools.cache
+def two_populations() -> list[Series]:
     solvers = ["ga:population=50", "ga:population=400"]
-    results = evomind.benchmark("5x8", solvers, runs=200, jobs=None)
-    return draw_curves([result.series for result in results], CONVERGENCE, "evaluations")
+    return [result.series for result in evomind.benchmark("5x8", solvers, runs=200, jobs=None)]
+
+
+def convergence_at_a_glance() -> Figure:
+    return draw_at_a_glance(two_populations())
+
+
+def convergence_by_turn() -> Figure:
+    return draw_curves(two_populations(), CONVERGENCE, "evaluations")
 
 
 def cost() -> Figure:
@@ -98,6 +107,7 @@ def population_pressure() -> Figure:
 
 PICTURES: dict[str, Callable[[], Figure]] = {
     "convergence": convergence,
+    "convergence-at-a-glance": convergence_at_a_glance,
     "convergence-by-turn": convergence_by_turn,
     "cost": cost,
     "coverage": coverage,

@@ -95,14 +95,14 @@ def test_one_game_shows_its_turns_one_after_another(ax):
         plot_convergence(evomind.solve("3x3", "swaszek"), ax)
 
 
-def test_panels_share_their_scales_and_leave_out_thin_turns():
+def test_panels_share_their_x_scale_and_leave_out_thin_turns():
     run = keep(
         Scripted("a", (3,) * 9 + (4,) * 2), Scripted("b", (3,) * 11, evolves=False), trace=11
     )
     figure = draw_curves(run.comparisons[0].series, CONVERGENCE, "generations")
     titles = [each.get_title("left") for each in figure.axes]
     assert titles == ["turn 2 (11 games)", "turn 3 (11 games)"]
-    assert len({(each.get_xlim(), each.get_ylim()) for each in figure.axes}) == 1
+    assert len({each.get_xlim() for each in figure.axes}) == 1
     assert figure.legends[0].get_texts()[-1].get_text() == "no curves: b"
 
 

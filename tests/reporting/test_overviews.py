@@ -31,6 +31,15 @@ def test_a_heat_map_and_an_interaction_plot_show_each_cells_mean(sweep):
         evomind.plot_factors(sweep, axes(), factors=["presure"])
 
 
+def test_a_heat_map_has_a_color_bar_and_paints_noise_in_one_color():
+    grid = {"mutation": [0.2, 0.21], "population": [100, 105]}
+    alike = evomind.sweep_pressure([0.6], rules="digits=3", grid=grid, runs=20, trace=0)
+    ax = evomind.plot_heat_map(alike, axes())
+    assert np.ptp(ax.images[0].get_array()) == 0
+    assert len({text.get_text() for text in ax.texts}) > 1
+    assert ax.images[0].colorbar.ax.get_ylabel() == "Mean generations"
+
+
 def test_findings_name_a_factor_and_claim_no_published_figure_for_other_rules(sweep):
     findings = findings_of(sweep)
     assert findings[1].startswith("population changes the generations")

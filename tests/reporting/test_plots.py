@@ -52,7 +52,10 @@ def test_one_solver_gets_a_curve_per_turn(ax):
 def test_several_solvers_are_compared_on_one_turn(ax):
     run = keep(Scripted("a"), Scripted("plain", evolves=False), Scripted("b", (3, 3, 3)))
     plot_diversity(run.benchmarks[0], ax)
-    assert (legend(ax)[:2], ax.get_title("left")) == (["a", "b"], "4x6, turn 3 (3 games)")
+    assert (legend(ax)[:2], ax.get_title("left")) == (
+        ["a", "b"],
+        "Diversity on 4x6, turn 3 (3 games)",
+    )
 
 
 def test_a_plot_makes_its_own_axes_and_leaves_the_global_style_alone():

@@ -118,7 +118,7 @@ def test_a_study_is_reported_before_and_after_its_retest(tmp_path):
     assert sum(bool(table.rows) for table in study_tables(study)) == 3
     low, high = plot_slice(study, "mutation", Figure().add_subplot()).get_xlim()
     assert low < 0.02 < 1 < high  # the whole range, tried or not
-    names = {file.stem for file in plot(tmp_path, format="svg")}
+    names = {file.stem for file in plot(tmp_path, format="svg", all=True)}
     assert {"tuning-history", "importances", "slices", "convergence", "diversity"} <= names
 
 

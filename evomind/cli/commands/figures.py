@@ -28,16 +28,23 @@ def plot(
         str,
         typer.Option(metavar="column|page|INCHES", help="A column is 3.3 inches, a page 7."),
     ] = "page",
+    only: Annotated[
+        list[str] | None,
+        typer.Option(metavar="NAME", help="Draw this picture. Repeat it, or use commas."),
+    ] = None,
+    everything: Annotated[bool, typer.Option("--all", help="Draw every picture.")] = False,
     out: Elsewhere = None,
     as_json: Json = False,
 ) -> None:
-    """Draw every picture of a kept run, without replaying it.
+    """Draw the main pictures of a kept run, without replaying it.
 
     Example: evomind plot runs/first --format pdf --width column
     """
     import evomind.reporting.plots.gallery
 
-    files = evomind.reporting.plots.gallery.plot(folder, format=format, width=width, out=out)
+    files = evomind.reporting.plots.gallery.plot(
+        folder, format=format, width=width, out=out, only=only or None, all=everything
+    )
     _print_files(files, as_json)
 
 

@@ -18,7 +18,6 @@ from evomind.lab.storage.series import Series
 from evomind.reporting.plots import style
 from evomind.reporting.plots.canvas import notebook_figure
 from evomind.reporting.plots.curve_panels import (
-    FEWEST_SEARCHES,
     Line,
     Sheet,
     draw_on_axes,
@@ -35,11 +34,13 @@ from evomind.reporting.plots.curves import (
     average_curves,
 )
 from evomind.reporting.plots.inputs import Results, series_of, title_of
+from evomind.reporting.plots.race import draw_race
 
 MAX_PANELS = 12
 
 _X_COLUMNS = {"generations": "generation", "evaluations": "evaluations"}
 _MAX_STRIPS = 3
+_ENOUGH_SEARCHES = 20
 
 
 class _Traced(NamedTuple):
@@ -163,6 +164,14 @@ def plot_coverage(
 
 
 @style.styled()
+def draw_at_a_glance(series: Sequence[Series]) -> Figure:
+    """One panel of the best so far against evaluations, which says who is faster."""
+    sheet = _one_panel(series, CONVERGENCE[:1], "evaluations", None)
+    rivals = sum(bool(Traces.of(one).columns()) for one in series) > 1
+    return draw_race(sheet, rivals=rivals)
+
+
+@style.styled()
 def draw_curves(series: Sequence[Series], measures: Sequence[str], x: str) -> Figure:
     """A whole figure: for games, with a panel for each turn in which the solvers are compared."""
     if not Traces.of(series[0]).fitness.by_turn:
@@ -179,7 +188,7 @@ def draw_curves(series: Sequence[Series], measures: Sequence[str], x: str) -> Fi
         for turn, lines in list(_telling(traced).items())[:MAX_PANELS]
     }
     figure = draw_panels(_sheet(panels, contenders, measures, x)._replace(x_label=x.capitalize()))
-    style.add_heading(figure, subject)
+    style.add_heading(figure, f"{_topic(measures)} on {subject}, turn by turn")
     return figure
 
 
@@ -204,6 +213,7 @@ def _one_panel(
         return (
             sheet if turn else sheet._replace(x_label=f"{x.capitalize()} in the game", log_x=False)
         )
+    title = f"{_topic(measures)} on {title}"
     if turn is None and len(traced) == 1 and turns != [WHOLE_RUN]:
         lines = [
             only[0]._replace(place=place, label=_turn_title(number, only))
@@ -214,6 +224,11 @@ def _one_panel(
     turn = _hardest_common_turn(traced) if turn is None else turn
     lines = [each.line(turn) for each in traced if turn in each.curves]
     return _sheet({f"{title}, {_turn_title(turn, lines)}": lines}, contenders, measures, x)
+
+
+def _topic(measures: Sequence[str]) -> str:
+    topics = {"best": "Convergence", "diversity": "Diversity", SHARE_FOUND: "Codes found"}
+    return topics.get(measures[0], f"The curve {measures[0]}")
 
 
 def _contenders(results: Results | GameRecord) -> tuple[str, list[Traces]]:
@@ -283,10 +298,10 @@ def _turns(traced: Sequence[_Traced]) -> list[int]:
 
 
 def _telling(traced: Sequence[_Traced]) -> dict[int, list[Line]]:
-    """The lines of each turn, without those of a mere couple of games, and turns of one point."""
+    """The lines of each turn, without those of a handful of games, and turns of one point."""
     lines: dict[int, list[Line]] = {turn: [] for turn in _turns(traced)}
     for each in traced:
-        fewest = min(FEWEST_SEARCHES, max(curve.searches for curve in each.curves.values()) / 2)
+        fewest = min(_ENOUGH_SEARCHES, max(curve.searches for curve in each.curves.values()) / 2)
         for turn, curve in each.curves.items():
             if curve.searches >= fewest:
                 lines[turn].append(each.line(turn))

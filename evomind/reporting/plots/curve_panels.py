@@ -70,8 +70,11 @@ def draw_on_axes(sheet: Sheet, ax: Axes | None) -> Axes:
 
 
 def draw_panels(sheet: Sheet, figure: Figure | None = None) -> Figure:
-    """Draw a whole figure. All its panels have the same scales."""
-    figure, stacks = style.panels(len(sheet.panels), strips=len(sheet.strips), figure=figure)
+    """Draw a whole figure. Each panel of fitness has its own y scale, since turns differ widely."""
+    share_y = "best" not in sheet.measures
+    figure, stacks = style.panels(
+        len(sheet.panels), share_y=share_y, strips=len(sheet.strips), figure=figure
+    )
     handles = {}
     for (ax, *strips), lines in zip(stacks, sheet.panels.values(), strict=True):
         for line in lines:
@@ -79,7 +82,8 @@ def draw_panels(sheet: Sheet, figure: Figure | None = None) -> Figure:
             for name, curve in line.recorded.items():
                 strip = strips[sheet.strips.index(name)]
                 _draw(strip, line.place, curve, [name])[0].set_label(line.label)
-    _scale(stacks[0][0], sheet)
+    for ax, *_ in stacks[:1] if share_y else stacks:
+        _scale(ax, sheet)
     for strip, name in zip(stacks[0][1:], sheet.strips, strict=True):
         curves = [line.recorded[name] for line in sheet.lines if name in line.recorded]
         _scale_recorded(strip, [curve.means[name] for curve in curves])

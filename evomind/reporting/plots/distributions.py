@@ -63,7 +63,9 @@ def plot_guesses(results: Results, ax: Axes | None = None) -> Axes:
     ax.grid(False, axis="x")
     ax.yaxis.set_major_formatter(style.as_percent)
     style.add_legend(ax, entries)
-    return style.annotate(ax, title_of(series), "Guesses", "Share of games")
+    return style.annotate(
+        ax, f"Guesses per game on {title_of(series)}", "Guesses", "Share of games"
+    )
 
 
 @style.styled()
@@ -106,7 +108,10 @@ def plot_run_lengths(results: Results, ax: Axes | None = None) -> Axes:
     ax.yaxis.set_major_formatter(style.as_percent)
     style.add_legend(ax, entries)
     return style.annotate(
-        ax, title_of(series), "Generations", "Density (share of runs per doubling)"
+        ax,
+        f"Run lengths on {title_of(series)}",
+        "Generations",
+        "Density (share of runs per doubling)",
     )
 
 
@@ -157,7 +162,8 @@ def plot_ecdf(results: Results, ax: Axes | None = None, *, x: str | None = None)
     ax.set_ylim(-0.02, 1.02)  # a curve that solves nothing must not vanish in the axis
     ax.yaxis.set_major_formatter(style.as_percent)
     style.add_legend(ax, entries)
-    return style.annotate(ax, title_of(series), column.capitalize(), "Share of runs solved")
+    title = f"Runs solved within a given effort on {title_of(series)}"
+    return style.annotate(ax, title, column.capitalize(), "Share of runs solved")
 
 
 def _efforts(kind: Kind) -> list[str]:

@@ -63,11 +63,11 @@ def plot_importances(study: Study, ax: Axes | None = None) -> Axes:
     style.label_rows(ax, names)
     ax.set_xlim(0, 1.9 * max(sizes.values()) or 1)
     ax.grid(False, axis="y")
-    title = study.name
+    title = f"{study.name}: the effect of each parameter"
     if not any(sizes.values()):
         ax.set_xticks([])
     if not any(effect.detectable for effect in study.effects.values()):
-        title += ": no detectable effect"
+        title = f"{study.name}: no detectable effect"
     return style.annotate(ax, title, f"How far it moves the mean {measure_of(study).words}", "")
 
 
@@ -110,6 +110,7 @@ def draw_slices(study: Study) -> Figure:
     style.add_legend(figure, list(entries.values()))
     notes = [_note(study, name) for name in names]
     style.label_panels(figure, notes, names, [objective_label(study)])
+    style.add_heading(figure, f"{study.name}: the trials against each parameter")
     return figure
 
 

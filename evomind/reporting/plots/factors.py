@@ -26,6 +26,7 @@ from evomind.reporting.plots.picture import Picture, on_figure
 
 _MOST_PAIRS = 3
 _MOST_LINES = 8
+_LEAST_INTERVALS = 2
 
 
 class _View(NamedTuple):
@@ -36,6 +37,7 @@ class _View(NamedTuple):
     ends: tuple[Floats, Floats]  #: of their intervals
     quantity: str
     title: str
+    is_noise: bool  #: whether these factors were tested, and showed no effect
 
 
 @style.styled()
@@ -47,6 +49,8 @@ def plot_heat_map(
     factors: Sequence[str] | None = None,
 ) -> Axes:
     """A measure's mean for every pair of levels of two factors, as colored cells.
+
+    Differences that chance explains get little contrast, and if all are such, none.
 
     Args:
         results: A benchmark or a sweep whose contenders form a grid.
@@ -65,26 +69,42 @@ def plot_heat_map(
     """
     view = _view(results, measure, factors, least=2)
     (rows, row_levels), (columns, column_levels) = view.levels.items()
-    ax, low, high = style.prepare(ax), np.nanmin(view.means), np.nanmax(view.means)
+    ax = style.prepare(ax)
     ax.grid(False)
-    image = ax.imshow(
-        view.means, aspect="auto", norm=LogNorm() if high > 8 * low > 0 else Normalize()
-    )
+    painted = 0 * view.means + np.nanmean(view.means) if view.is_noise else view.means
+    image = ax.imshow(painted, aspect="auto", norm=_color_scale(view))
     text, (width, height) = style.plain_text("xtick.labelsize"), room_of(ax)
     spec, size = precision(view.means.ravel().tolist()), em("xtick.labelsize")
     _name_levels(ax, column_levels)
     names = [fit(setting_text(level), 0.3 * width, "ytick.labelsize") for level in row_levels]
     ax.set_yticks(range(len(names)), names, **text)
     cells = {place: number(float(mean), spec) for place, mean in np.ndenumerate(view.means)}
-    wide_enough = 0.62 * size * max(map(len, cells.values())) * len(column_levels) < 0.75 * width
+    wide_enough = 0.62 * size * max(map(len, cells.values())) * len(column_levels) < 0.65 * width
     if wide_enough and 1.3 * size * len(row_levels) < 0.7 * height:
         for (row, column), cell in cells.items():
-            red, green, blue, _ = image.to_rgba(view.means[row, column])
+            red, green, blue, _ = image.to_rgba(painted[row, column])
             ink = "black" if 0.3 * red + 0.6 * green + 0.1 * blue > 0.5 else "white"
             ax.text(column, row, cell, ha="center", va="center", color=ink, **text)
-    else:
-        ax.figure.colorbar(image, ax=ax).ax.tick_params(labelsize=text["fontsize"])
-    return style.annotate(ax, f"{view.quantity}: {view.title}", columns, rows)
+    title = view.title + ". No difference beyond noise, so one color" * view.is_noise
+    style.annotate(ax, title, columns, rows)
+    bar = ax.figure.colorbar(image, ax=ax)
+    bar.ax.tick_params(which="both", labelsize=text["fontsize"])
+    label = fit(view.quantity, 0.7 * height, "axes.labelsize")
+    bar.set_label(label, **style.plain_text("axes.labelsize"))
+    return ax
+
+
+def _color_scale(view: _View) -> Normalize:
+    """It spans the means, and several of their intervals, so that noise has little contrast."""
+    low, high = np.nanmin(view.means), np.nanmax(view.means)
+    if high > 8 * low > 0 and not view.is_noise:
+        return LogNorm(low, high)
+    widths = view.ends[1] - view.ends[0]
+    widths = widths[np.isfinite(widths)]
+    span = max(high - low, _LEAST_INTERVALS * np.median(widths) if widths.size else 0)
+    bottom = float(low + high - span) / 2
+    bottom = max(bottom, 0) if low >= 0 else bottom
+    return Normalize(bottom, bottom + span)
 
 
 @style.styled()
@@ -163,14 +183,13 @@ def _pictures_of(grid: Grid) -> Iterator[Picture]:
             draw = partial(on_figure, measure=name, factors=keys)
             if len(keys) == 2:
                 caption = f"{mean_label(measure)} by {against}."
-                yield Picture(
-                    f"heat-map-{suffix}", caption, partial(draw, plot_heat_map, grid.cells)
-                )
+                cells = partial(draw, plot_heat_map, grid.cells)
+                yield Picture(f"heat-map-{suffix}", caption, cells, "heat-map")
             keys = tuple(sorted(keys, key=lambda key: -len(grid.levels[key])))
             if len(keys) == 1 or len(grid.levels[keys[1]]) <= _MOST_LINES:
                 caption = f"{mean_label(measure)} against {against}, with 95% intervals."
                 lines = partial(draw, plot_factors, grid.cells, factors=keys)
-                yield Picture(f"factors-{suffix}", caption, lines)
+                yield Picture(f"factors-{suffix}", caption, lines, "factors")
 
 
 def _view(
@@ -192,12 +211,19 @@ def _view(
     if np.isnan(means).all():
         raise InputError(f"too few {kind.run}s have a number of {name} in every cell")
     averaged = [key for key in grid.levels if key not in keys]
+    tests = [
+        each.significant
+        for each in factor_effects(grid)
+        if each.form == measures[name] and set(each.term.split(":")) <= set(keys)
+    ]
+    title = f"{mean_label(measures[name])} by {' and '.join(keys)} on {kind.subject}"
     return _View(
         levels={key: grid.levels[key] for key in keys},
         means=means,
         ends=(low, high),
         quantity=mean_label(measures[name]),
-        title=kind.subject + f", averaged over {' and '.join(averaged)}" * bool(averaged),
+        title=title + f", averaged over {' and '.join(averaged)}" * bool(averaged),
+        is_noise=bool(tests) and not any(tests),
     )
 
 

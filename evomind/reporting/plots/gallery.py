@@ -1,11 +1,13 @@
 """Which pictures each kind of kept run gets, and saving them."""
 
+import logging
 import re
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
+from evomind.core.errors import InputError, quote
 from evomind.core.parsing import parse_choice
 from evomind.core.saving import save_file
 from evomind.core.textfile import PathLike
@@ -35,6 +37,14 @@ from evomind.reporting.plots.study_pictures import study_pictures
 FORMATS = ("png", "svg", "pdf")
 
 _HELD = "A search that has ended keeps its last value."
+#: The families of pictures that `plot` draws only on request.
+_DETAILS = frozenset({
+    "convergence-by-turn", "convergence-evaluations", "convergence-generations", "coverage",
+    "diversity", "ecdf", "fixed-budget", "fixed-target", "interaction", "pressure-evaluations",
+    "run-lengths", "slices",
+})  # fmt: skip
+#: Of these it draws the first, which shows the deciding measure and the strongest factors.
+_GRIDS = ("heat-map", "factors")
 
 Part = Benchmark | Study
 
@@ -45,8 +55,10 @@ def plot(
     format: str = "png",
     width: str | float = "page",
     out: PathLike | None = None,
+    only: str | Iterable[str] | None = None,
+    all: bool = False,
 ) -> list[Path]:
-    """Draw every picture of a kept run, without playing anything again.
+    """Draw the main pictures of a kept run, without playing anything again.
 
     Args:
         run: A kept run, or its folder.
@@ -54,6 +66,8 @@ def plot(
         width: `column` (3.3 inches), `page` (7 inches), or a number of inches. The text has the
             same size at every width, so a figure goes into a paper without being scaled.
         out: The folder to write into. By default it is `plots` inside the run's own.
+        only: The pictures to draw, such as `convergence-by-turn`: a list, or names with commas.
+        all: Whether to draw every picture.
 
     Returns:
         The files that were written.
@@ -62,22 +76,65 @@ def plot(
         >>> import evomind
         >>> _ = evomind.benchmark("3x3", "swaszek", runs=5, out="drawn")
         >>> [file.name for file in evomind.plot("drawn", format="svg", width="column")]
-        ['guesses.svg', 'ecdf.svg']
+        ['guesses.svg']
+        >>> [file.name for file in evomind.plot("drawn", only="ecdf")]
+        ['ecdf.png']
     """
     format, inches = parse_choice("format", str(format).strip(" ."), FORMATS), parse_width(width)
+    if all and only is not None:
+        raise InputError("ask for all pictures or for only some, not both")
     parts = parts_of(run := open_run(run))
-    pictures = {
-        f"{_prefix(number, part) if len(parts) > 1 else ''}{picture.name}.{format}": picture
+    groups = {
+        _prefix(number, part) if len(parts) > 1 else "": pictures_of(part)
         for number, part in enumerate(parts, 1)
-        for picture in pictures_of(part)
     }
-    pictures |= {f"{picture.name}.{format}": picture for picture in overview_pictures(run)}
-    if not pictures:
+    groups[""] = [*groups.get("", ()), *overview_pictures(run)]
+    offered = {prefix + each.name: each for prefix, group in groups.items() for each in group}
+    if not offered:
         raise nothing_finished(run)
+    if only is not None:
+        chosen = _named(offered, only)
+    else:
+        chosen = [
+            prefix + each.name
+            for prefix, group in groups.items()
+            for each in (group if all else _main(group))
+        ]
     folder = output_folder(run, out, "plots")
-    for name, picture in pictures.items():
-        save_file(folder / name, picture.render(format, inches))
-    return [folder / name for name in pictures]
+    files = {folder / f"{name}.{format}": offered[name] for name in chosen}
+    for file, picture in files.items():
+        save_file(file, picture.render(format, inches))
+    if only is None and (rest := {offered[name].family for name in offered.keys() - chosen}):
+        logging.getLogger(__name__).info("More with --all or --only: %s", ", ".join(sorted(rest)))
+    return list(files)
+
+
+def _main(pictures: Sequence[Picture]) -> Sequence[Picture]:
+    first = {each.family: each for each in reversed(pictures)}
+    main = [
+        each
+        for each in pictures
+        if each.family not in _DETAILS and (each.family not in _GRIDS or each is first[each.family])
+    ]
+    return main or pictures
+
+
+def _named(offered: Mapping[str, Picture], only: str | Iterable[str]) -> list[str]:
+    """The files that the names stand for: a file's own, a picture's in any part, or a family's."""
+    typed = (
+        ",".join(map(str, only))
+        if isinstance(only, Iterable) and not isinstance(only, str)
+        else str(only)
+    )
+    names = [name.replace("_", "-") for name in typed.replace(",", " ").split()]
+    known = {file: (each.family, each.name, file) for file, each in offered.items()}
+    families = sorted({each.family for each in offered.values()})
+    for name in names or [""]:
+        if not any(name.lower() in own for own in known.values()):
+            raise InputError(
+                f"this run has no picture {quote(name)}; choose from {', '.join(families)}"
+            )
+    return [file for file, own in known.items() if any(name.lower() in own for name in names)]
 
 
 def parts_of(run: KeptRun) -> list[Part]:
@@ -181,10 +238,11 @@ def _curves(series: Sequence[Series]) -> Iterator[Picture]:
     progress = f"Best and mean {fitness.name}" if fitness.has_mean else f"The {fitness.name}"
     shown = CONVERGENCE if fitness.has_mean else CONVERGENCE[:1]
     found = "The share of all consistent codes found, and how often the secret is among them,"
+    in_full = "convergence-by-turn" if fitness.by_turn else "convergence-evaluations"
     plans = [
+        (in_full, progress, shown, "evaluations"),
+        ("convergence-generations", progress, shown, "generations"),
         ("coverage", found, COVERAGE, "evaluations"),
-        ("convergence", progress, shown, "generations"),
-        ("convergence-evaluations", progress, shown, "evaluations"),
         ("diversity", "Population diversity", DIVERSITY, "generations"),
         *(
             (
@@ -200,6 +258,9 @@ def _curves(series: Sequence[Series]) -> Iterator[Picture]:
     def holds(column: str, one: Series) -> bool:
         return column in columns[id(one)]
 
+    caption = f"The best {fitness.name} so far against evaluations. {_HELD}"
+    glance = convergence.draw_at_a_glance
+    yield from paged("convergence", caption, series, glance, needs=partial(holds, "best"))
     for name, subject, measures, x in plans:
         caption = f"{subject} against {x}. {_HELD}"
         caption += " Turns that few games reach are left out." * fitness.by_turn

@@ -95,7 +95,8 @@ def plot_means(results: Results, ax: Axes | None = None, *, x: str | None = None
         name = f"{kind.run.capitalize()}s lost" if measure == SOLVED else name
     elif (known := means[~np.isnan(means[:, 0]), 0]).size and known.min() > 0 and measure.effort:
         style.scale_axis(ax, "x", known.min(), known.max(), log=_spans(known, 8))
-    return style.annotate(ax, title_of(series), f"{name}, with 95% interval", "")
+    title = f"{name} on {title_of(series)}"
+    return style.annotate(ax, title, f"{name}, with 95% interval", "")
 
 
 def mean_label(measure: Measure) -> str:
@@ -195,7 +196,10 @@ def plot_cost(
     style.add_legend(ax, entries)
     x_label = f"{mean_label(price)} per {'solved ' * (price.form == 'expected')}{kind.run}"
     return style.annotate(
-        ax, f"{title_of(series)}, with 95% intervals", x_label, mean_label(guesses)
+        ax,
+        f"Guesses against cost on {title_of(series)}, with 95% intervals",
+        x_label,
+        mean_label(guesses),
     )
 
 
@@ -258,7 +262,10 @@ def plot_pressure(results: Results, ax: Axes | None = None, *, y: str = "generat
     ax.margins(x=0.08)
     x_label = "Selection pressure (share of a generation replaced)"
     return style.annotate(
-        ax, title_of(series), x_label, f"{mean_label(measure)}, with 95% interval"
+        ax,
+        f"Effort against selection pressure on {title_of(series)}",
+        x_label,
+        f"{mean_label(measure)}, with 95% interval",
     )
 
 

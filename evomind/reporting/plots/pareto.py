@@ -90,7 +90,8 @@ def plot_pareto(
     ax.set(xlim=ends[:, 0], ylim=ends[:, 1])
     style.add_legend(ax, [*entries, *keys])
     x, y = (f"Objective {n + 1} ({'lower' if signs[n] > 0 else 'higher'} is better)" for n in pair)
-    return style.annotate(ax, f"{title_of(series)}, {counted(max(map(len, fronts)), 'run')}", x, y)
+    runs = counted(max(map(len, fronts)), "run")
+    return style.annotate(ax, f"Pareto fronts on {title_of(series)}, {runs}", x, y)
 
 
 def pareto_pictures(series: Sequence[Series]) -> Iterator[Picture]:

@@ -28,6 +28,11 @@ class Picture:
     name: str
     caption: str
     draw: Callable[[], Figure]
+    #: The name without what tells its pages, boards or measures apart.
+    family: str = ""
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "family", self.family or re.sub(r"-[0-9]+$", "", self.name))
 
     def headed(self, heading: str) -> "Picture":
         """The same picture with a line above it."""

@@ -60,7 +60,7 @@ def plot_ranks(run: KeptRun | Ranking, ax: Axes | None = None) -> Axes:
     ax.grid(False, axis="y")
     style.label_rows(ax, list(ranking.mean_ranks))
     style.add_legend(ax, entries)
-    title = f"{len(ranking.ranks)} boards or problems; critical difference {reach:.2f}"
+    title = f"Ranks on {len(ranking.ranks)} boards or problems; critical difference {reach:.2f}"
     return style.annotate(ax, title, "Mean rank (1 is the best)", "")
 
 

@@ -71,7 +71,12 @@ def plot_scaling(
     ax = draw_lines(style.prepare(ax), lines, measure, sorted(bounds))
     low, high = (extreme(each[x] for each in sizes) for extreme in (min, max))
     style.scale_axis(ax, "x", low, high, log=0 < 4 * low <= high)
-    return style.annotate(ax, _family(series[0]), x, f"{mean_label(measure)}, with 95% interval")
+    return style.annotate(
+        ax,
+        f"{_family(series[0])}: scaling with size",
+        x,
+        f"{mean_label(measure)}, with 95% interval",
+    )
 
 
 def scaling_pictures(comparisons: Sequence[Comparison]) -> Iterator[Picture]:

@@ -137,7 +137,9 @@ def plot_intensity(
         lines[name].append((statistics.summarize(own, own.measures[0]).mean, one))
     ax, y_label = draw_lines(style.prepare(ax), lines, measure), mean_label(measure)
     x_label = "Measured selection intensity"
-    return style.annotate(ax, kind.subject, x_label, f"{y_label}, with 95% interval")
+    return style.annotate(
+        ax, f"Results against selection on {kind.subject}", x_label, f"{y_label}, with 95% interval"
+    )
 
 
 def _selection_of(series: Series, measured: Sequence[Series]) -> Series:

@@ -41,7 +41,9 @@ def plot_target_shares(run: KeptRun | TargetShares, ax: Axes | None = None) -> A
     ax.set_ylim(0, 1.02)
     ax.yaxis.set_major_formatter(style.as_percent)
     style.add_legend(ax, entries)
-    return style.annotate(ax, found.title, "Evaluations", "Share of the targets reached")
+    return style.annotate(
+        ax, f"Targets reached on {found.title}", "Evaluations", "Share of the targets reached"
+    )
 
 
 def share_pictures(every: Sequence[TargetShares]) -> Iterator[Picture]:

@@ -148,9 +148,14 @@ def label_rows(ax: Axes, labels: Sequence[str]) -> None:
 
 
 def panels(
-    count: int, *, share_x: bool = True, strips: int = 0, figure: Figure | None = None
+    count: int,
+    *,
+    share_x: bool = True,
+    share_y: bool = True,
+    strips: int = 0,
+    figure: Figure | None = None,
 ) -> tuple[Figure, list[list[Axes]]]:
-    """A figure of `count` panels with one y scale. Each is a list: its axes, then its `strips`.
+    """A figure of `count` panels. Each is a list: its axes, then its `strips`.
 
     A strip is a low plot under the panel, for another quantity against the same x.
     """
@@ -171,10 +176,12 @@ def panels(
             ax = figure.add_subplot(
                 grid[row * len(ratios) + level, column],
                 sharex=leader[0] if leader else None,
-                sharey=stacks[0][level] if panel else None,
+                sharey=stacks[0][level] if panel and (share_y or level) else None,
             )
             lowest = level == strips and (panel + columns >= count or not share_x)
-            prepare(ax).tick_params(labelleft=not column, labelbottom=lowest)
+            prepare(ax).tick_params(
+                labelleft=not (column and (share_y or level)), labelbottom=lowest
+            )
             stacks[-1].append(ax)
     return figure, stacks
 
@@ -191,7 +198,7 @@ def label_panels(figure: Figure, titles: Sequence[str], x: Sequence[str], y: Seq
             ax.set_title(fit(titles[panel], width, "axes.titlesize"), loc="left", **PLAIN)
         if ax.xaxis.get_major_ticks()[0].label1.get_visible():
             ax.set_xlabel(fit(x[panel], width, size), **PLAIN)
-        if len(y) > 1 and ax.yaxis.get_major_ticks()[0].label1.get_visible():
+        if len(y) > 1 and (spec := ax.get_subplotspec()) and spec.is_first_col():
             ax.set_ylabel(fit(y[level], 0.7 * room_of(ax)[1], size), **PLAIN)
     figure.align_ylabels()
 

@@ -72,7 +72,12 @@ def plot_fixed_budget(results: Results, ax: Axes | None = None) -> Axes:
     style.scale_axis(ax, "x", _least(ax.dataLim.x0, longest), longest)
     style.show_decades(ax, "y")
     style.add_legend(ax, [*entries, *_band_key(ax)])
-    return style.annotate(ax, _title(series), "Budget (evaluations)", f"Mean best {_name(series)}")
+    return style.annotate(
+        ax,
+        f"Best within a budget on {_title(series)}",
+        "Budget (evaluations)",
+        f"Mean best {_name(series)}",
+    )
 
 
 @style.styled()
@@ -128,7 +133,12 @@ def plot_fixed_target(results: Results, ax: Axes | None = None) -> Axes:
     style.show_decades(ax, "x")
     ax.xaxis.set_inverted(_sign(series[0]) < 0)
     style.add_legend(ax, [*entries, *((key, text) for text, key in keys.items()), *_band_key(ax)])
-    return style.annotate(ax, _title(series), f"Target {_name(series)}", "Expected evaluations")
+    return style.annotate(
+        ax,
+        f"Cost of each target on {_title(series)}",
+        f"Target {_name(series)}",
+        "Expected evaluations",
+    )
 
 
 def _problem_series(results: Results) -> list[Series]:

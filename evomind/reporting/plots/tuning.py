@@ -98,7 +98,9 @@ def plot_front(study: Study, ax: Axes | None = None) -> Axes:
     style.scale_axis(ax, "x", low, high, log=high > 8 * low)
     style.add_legend(ax, entries)
     cost = f"Mean {measure_of(study, study.objectives[1]).words}"
-    return style.annotate(ax, study.name, cost, objective_label(study))
+    return style.annotate(
+        ax, f"{study.name}: the trade-off between the objectives", cost, objective_label(study)
+    )
 
 
 def measured_trials(study: Study) -> list[Trial]:

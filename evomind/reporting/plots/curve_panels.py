@@ -134,7 +134,8 @@ def _scale(ax: Axes, sheet: Sheet) -> None:
     measures = tuple(sheet.measures)
     # A little room below keeps a curve at zero from vanishing in the axis.
     if measures == COVERAGE:
-        ax.set_ylim(-0.03, 1.03)
+        top = min(max(ax.get_ylim()[1], 0.01), 1.03)
+        ax.set_ylim(-0.03 * top, top)
         ax.yaxis.set_major_formatter(style.as_percent)
     elif measures == DIVERSITY or ("best" in measures and sheet.fitness.zero_means):
         ax.set_ylim(bottom=-0.03 * ax.get_ylim()[1])

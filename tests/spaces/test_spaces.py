@@ -50,7 +50,7 @@ def test_a_space_and_its_codes_survive_text_and_pickling(space):
         (Permutation(4), tuple, 24),
         (MIXED, lambda code: (code["layers"], code["kind"]), 12),
     ],
-    ids=str,
+    ids=["integers", "reals", "log", "permutation", "mixed"],
 )
 def test_random_codes_are_uniform(space, cell, cells):
     counts = Counter(map(cell, space.listed(drawn(space, 3000))))

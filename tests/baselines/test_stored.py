@@ -28,7 +28,7 @@ from tests.naive import game as naive
 def test_shipped_strategies(monkeypatch, board, criterion, total, worst, minmax):
     monkeypatch.delattr(stored, "solve_board")  # these answer without a search
     game, solver = Game.parse(board), stored.Optimal(criterion=criterion)
-    played = verify_strategy(Strategy(game, stored._optimal_root(solver, game.board)))
+    played = verify_strategy(Strategy(game, stored._optimal_root(solver, game)))
     assert evomind.solve(game, solver, secret=played.worst_secret).guesses == worst
     assert (played.valid, played.total_guesses, played.max_guesses) == (True, total, worst)
     assert round(played.minmax_average, 5) == minmax

@@ -136,6 +136,9 @@ class Evolution:
                     raise InputError("evolve() evaluated no code; call search.evaluate(...)")
         if self._start is not None and driver.seeded:
             raise InputError("start_from needs an evolve() that calls search.initial(count)")
+        if self._start is not None and (left := driver.seeds_left):
+            given = len(self._start)
+            raise InputError(f"start_from has {given:,} codes, but evolve() takes {given - left:,}")
         self._seconds += work_clock() - self._started
         return None
 

@@ -159,6 +159,7 @@ class Driver(Struct):
     finished: bool
     gains: float  #: what the goal has achieved. While this changes, the search is not stagnant.
     seeded: int
+    seeds_left: int  #: those for which that population had no room
     rng_is_pinned: bool
     curves: int
     adapts: bool  #: whether a rate follows `successes`
@@ -287,7 +288,8 @@ class Driver(Struct):
         """Codes to start from: any seeds, which serve once, and random ones in the other rows."""
         population = self.random(count) if self.seeded < count else self.blank(count)
         copy_genes(population.genes, self.seeds[: min(self.seeded, count)])
-        self.seeded = 0
+        if self.seeded:
+            self.seeded, self.seeds_left = 0, max(self.seeded - count, 0)
         return population
 
     def evaluate(self, population: Population) -> Population:

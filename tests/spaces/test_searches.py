@@ -254,6 +254,7 @@ def test_starting_codes_are_never_dropped_in_silence(tmp_path):
         (lambda: plain.with_settings(start_from=[]), "holds none"),
         (lambda: plain.with_settings(start_from=path), "line 2: '0,5;1,5' is no code"),
         (lambda: Deaf(start_from=[1, 1]), "search.initial"),
+        (lambda: Climber(start_from=[[1, 1]] * 9), "9 codes, but evolve.* takes 8"),
     ]:
         with pytest.raises(InputError, match=message):
             run(make(), problem)

@@ -113,3 +113,4 @@ def test_the_command_writes_a_replay_and_refuses_other_files(cli, tmp_path):
     assert "ga on onemax" in page.read_text(encoding="utf-8")
     assert "a .html or a .gif" in cli("solve", "--replay", tmp_path / "game.mp4").err
     assert "not to a problem" in cli("solve", "--problem", "onemax", "--secret", "1").err
+    assert "--game applies" in cli("solve", "--problem", "onemax", "--game", "4x6").err

@@ -47,6 +47,7 @@ def score(
 
 @app.command()
 def solve(
+    context: typer.Context,
     secret: Annotated[
         str | None, typer.Option(metavar="CODE", help="The code to break.", show_default="random")
     ] = None,
@@ -77,8 +78,9 @@ def solve(
     Example: evomind solve --game 5x8 --secret 12345 --solver ga:population=300
     """
     if problem is not None:
+        has_game = getattr(context.get_parameter_source("game_name"), "name", "") != "DEFAULT"
         for_games: dict[str, object] = {
-            "game": game_name != "4x6",
+            "game": has_game,
             "secret": secret,
             "max-turns": max_turns,
         }

@@ -36,6 +36,7 @@ _DISK_SHARE = 0.01  # of the work: a slow disk gets fewer commits
 _MIN_UNSAVED_SECONDS, _MAX_UNSAVED_SECONDS = 0.5, 5.0
 _SOLO_SECONDS = 0.5  # workers take longer than this to start, so small jobs go without
 _LOOK_SECONDS = 2  # between looks at a busy cluster, which may have grown or vanished
+_TRACING_SECONDS = 10
 _NEWS_SECONDS = 0.5  # between reports from inside a run
 _MAX_DEATHS = 3  # in a row, with no chunk finished in between
 _IN_TURN = 8  # tasks that advance together, and so stay in memory together
@@ -218,7 +219,10 @@ class Runner:
             ticket.dealer.learn(ticket.runs, played.seconds)
             order, runs = ticket.dealer.order, ticket.runs
             self.store.append(order.name, runs.start, runs.stop, played.columns)
+            # Tracing slows a short run many times over, and such runs will soon be past.
+            is_brief = played.seconds * order.trace < _TRACING_SECONDS * len(runs)
             is_warm = order.task.kernels in self._warm
+            is_warm &= not (is_brief and runs.start < order.trace < order.runs)
             self._warm.add(order.task.kernels)
             self._forecast.finish(order.name, runs, played.seconds, is_warm=is_warm)
             self._unsaved_seconds += played.seconds

@@ -5,11 +5,9 @@ RUNS := runs/quickstart
 .PHONY: quickstart test test-slow lint coverage wheel-check docs plots
 
 quickstart: .venv/.product
-	$(BIN)/evomind bench --game 5x8 --solver ga --solver random-search --solver swaszek \
-		--runs 200 --out $(RUNS)/bench
-	$(BIN)/evomind tune --game 6x9 --trials 40 --runs 400 --holdout 1000 --out $(RUNS)/study
-	$(BIN)/evomind plot $(RUNS)/bench
-	$(BIN)/evomind plot $(RUNS)/study
+	$(BIN)/evomind solve --game 5x8 --secret 12345
+	$(BIN)/evomind run experiments/quickstart.toml --out $(RUNS)
+	$(BIN)/evomind report $(RUNS)
 
 # Numba checks no array bounds unless it is told to.
 PYTEST := NUMBA_BOUNDSCHECK=1 $(BIN)/pytest -q --numprocesses=auto --maxprocesses=4 --dist=loadfile

@@ -37,6 +37,7 @@ _CACHES = (type(functools.cache(abs)), functools.cached_property)
 # Generators are seeded for each run, and the others hold nothing that decides a result.
 _STATELESS = (*_GENERATORS, io.IOBase, weakref.WeakKeyDictionary, weakref.WeakValueDictionary)
 _BOOKKEEPING = re.compile(r"_abc_impl|model_(config|fields|computed_fields)|__annotate\w*|__hash__")
+_LOCAL_ACCESS = re.compile(r"(?:LOAD|STORE)_FAST")
 _IMPORT_PATH = re.compile(r"([\w.]+):(\w+)")
 
 
@@ -131,10 +132,12 @@ def _parts(value: Any) -> list[Any]:
         return ["array", str(value.dtype), value.shape, content]
     if kind is CodeType:
         steps = itertools.chain.from_iterable(_steps(value))
-        return [value.co_varnames, value.co_argcount, value.co_exceptiontable, *steps]
+        return [value.co_varnames, value.co_argcount, *steps]
     if isinstance(value, ModuleType):
         names = _globals(vars(value), sorted(vars(value))) if _is_users(value) else None
         return [value.__name__] if names is None else list(names)
+    if kind is itertools.repeat:  # in DEAP's penalties; Python 3.14 no longer pickles it
+        return [stable_repr(value)]
     if kind is MethodType:
         return [value.__func__, value.__self__]
     if isinstance(value, functools.partial):
@@ -159,14 +162,24 @@ def _sorting_key(member: object) -> list[str]:
 def _steps(code: CodeType) -> list[tuple[str, Any]]:
     """Instructions with their arguments, those of inner functions too, without line numbers."""
     steps: list[tuple[str, Any]] = []
-    for step in dis.get_instructions(code):
+    places, jumps, instructions = {}, [], dis.Bytecode(code)
+    for step in instructions:
+        places[step.offset] = len(steps)
+        if step.opcode in dis.hasjrel:
+            jumps.append(len(steps))
         argument = code.co_consts[step.arg or 0] if step.opcode in dis.hasconst else step.argval
         if argument == "__firstlineno__":
             steps.pop()
         elif isinstance(argument, CodeType):
             steps += [("begin", argument.co_varnames), *_steps(argument), ("end", None)]
+        elif len(fused := _LOCAL_ACCESS.findall(step.opname)) == 2:  # only within one line
+            steps += zip(fused, argument, strict=True)
         elif step.opname != "EXTENDED_ARG":
-            steps.append((step.opname, argument))
+            steps.append((step.opname.replace("_BORROW", ""), argument))
+    for place in jumps:
+        steps[place] = steps[place][0], places[steps[place][1]]
+    for handler in instructions.exception_entries:  # type: ignore[attr-defined]
+        steps.append(("except", tuple(map(places.get, handler[:3]))))
     return steps
 
 

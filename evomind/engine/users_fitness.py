@@ -261,6 +261,8 @@ class CompiledFitness(Fitness):
                 expected = self._minimized(self.plain(given))
             except Exception:  # it was not written for this form
                 continue
+            if type(expected) is float and expected == value:  # spares a tenth of a short run
+                return
             floor = 1e-2 if code.dtype.kind == "f" else 1e-6  # terms may cancel near an optimum
             if np.allclose(expected, value, rtol=1e-7, atol=1e-7 * floor):
                 return
@@ -275,7 +277,7 @@ class CompiledFitness(Fitness):
             )
 
     def _minimized(self, result: Any) -> Any:
-        return self.sign * float(np.ravel(result)[0])
+        return self.sign * float(np.asarray(result).flat[0])
 
     def _as_given(self, value: Any) -> Any:
         return self.sign * value

@@ -22,7 +22,7 @@ from evomind.core.arrays import Floats, Integers
 from evomind.core.randomness import Purpose
 from evomind.core.settings import Key
 from evomind.games.luck.rule import luck_rule
-from evomind.lab.conduct import conduct
+from evomind.lab.execution import execute
 from evomind.lab.studies.plan import StudyPlan
 from evomind.lab.studies.subject import Subject
 from evomind.lab.task import Chunk, Task
@@ -171,4 +171,4 @@ def study(
         race=race,
         seed=seed,
     )
-    return conduct([plan], command=[]).studies[0]
+    return execute([plan], command=[]).studies[0]

@@ -2,28 +2,35 @@
 
 import itertools
 import os
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from typing import Any, overload
 
 from evomind.core.errors import InputError
 from evomind.core.progress import Progress
 from evomind.core.textfile import PathLike
-from evomind.games.rules import Game, as_game
-from evomind.lab.conduct import conduct
-from evomind.lab.grids import Grid, expand_grid
-from evomind.lab.kinds.game.benchmark import Runs, SecretList, game_options, plan_benchmark
-from evomind.lab.kinds.problem.benchmark import (
-    plan_problem_benchmark,
-    problem_options,
+from evomind.games.protocol import Solver
+from evomind.games.rules import Game
+from evomind.lab.arenas import (
+    Arena,
+    arena_options,
+    make_task,
+    name_of,
+    read_arenas,
     refuse_game_options,
 )
+from evomind.lab.execution import as_options, execute
+from evomind.lab.grids import Grid, expand_grid
+from evomind.lab.kinds.game.secrets import Runs, SecretList, choose_secrets
 from evomind.lab.loading import KeptRun
 from evomind.lab.results.benchmark import Benchmark
-from evomind.lab.running.plans import DEFAULT_TRACE, ComparisonPlan
+from evomind.lab.running.plans import DEFAULT_TRACE, ComparisonPlan, check_flag
 from evomind.problems.problem import Problem
-from evomind.solvers import Solvers, is_problem, make_problems, make_solvers, with_alias
+from evomind.solvers import Solvers, make_solvers, with_alias
 
-Subject = Game | Problem | str
+#: Fewer than in a game, since a run may take a million evaluations.
+DEFAULT_PROBLEM_RUNS = 100
+
+Subject = Arena | str
 
 
 @overload
@@ -79,44 +86,53 @@ def benchmark(  # type: ignore[misc]
         >>> knuth.total_guesses
         5801
     """
-    given: Sequence[Any] = game if isinstance(game, list | tuple) else [game]
-    games = [as_game(each) for each in given if not is_problem(each)]
-    problems = [one for each in given if is_problem(each) for one in make_problems(each)]
+    arenas = read_arenas(game)
+    games = [each for each in arenas if isinstance(each, Game)]
+    problems = [each for each in arenas if isinstance(each, Problem)]
     if bool(games) == bool(problems):
         raise InputError("give one or more games, or problems; an experiment file can hold both")
-    contenders, problems = expand_grid(grid, make_solvers(solvers), problems)
-    shared: dict[str, Any] = {"runs": runs, "seed": seed, "trace": trace}
     if problems:
         refuse_game_options(secrets=secrets, max_turns=max_turns)
-        plans = [plan_problem_benchmark(each, contenders, **shared) for each in problems]
-        words = problem_options(problems[0], seed, trace)
-        words += _repeated("--problem", (problem.text for problem in problems[1:]))
-    else:
-        shared |= {"secrets": secrets, "max_turns": max_turns, "adjust": adjust}
-        plans = [plan_benchmark(game, contenders, **shared) for game in games]
-        words = game_options(games[0], seed, max_turns, trace)
-        words += _repeated("--game", (game.name for game in games[1:]))
-    _refuse_repeats(plans)
-    words += _repeated("--solver", map(with_alias, contenders))
-    words += _runs_options(runs if runs == "all" else plans[0].runs, secrets)
-    command = ["evomind", "bench", *words, *["--no-adjust"] * (not adjust)]
-    run = KeptRun.of(
-        conduct(plans, command=command, jobs=jobs, scheduler=scheduler, out=out, progress=progress)
-    )
-    return run if given is game or len(plans) > 1 else run.benchmarks[0]
-
-
-def _repeated(option: str, values: Iterable[str]) -> list[str]:
-    return [word for value in values for word in (option, value)]
-
-
-def _runs_options(runs: Runs, secrets: SecretList) -> list[str]:
-    if secrets is None:
-        return ["--all"] if runs == "all" else ["--runs", str(runs)]
-    return ["--secrets", str(secrets) if isinstance(secrets, str | os.PathLike) else "FILE"]
-
-
-def _refuse_repeats(plans: Sequence[ComparisonPlan]) -> None:
+    contenders, problems = expand_grid(grid, make_solvers(solvers), problems)
+    arenas = [*games, *problems]
+    how: dict[str, Any] = {"runs": runs, "secrets": secrets, "max_turns": max_turns}
+    plans = [plan_benchmark(a, contenders, seed, trace, adjust=adjust, **how) for a in arenas]
     for one, other in itertools.combinations(plans, 2):
         if one.name == other.name and one.identity == other.identity:
             raise InputError(f"{one.name} is given twice; name each game or problem once")
+
+    options = arena_options(arenas, seed, max_turns, trace)
+    options["solver"] = list(map(with_alias, contenders))
+    if secrets is not None:
+        options["secrets"] = secrets if isinstance(secrets, str | os.PathLike) else "FILE"
+    else:
+        options |= {"all": True} if runs == "all" else {"runs": plans[0].runs}
+    words = ["evomind", "bench", *as_options({**options, "no_adjust": not adjust})]
+    run = execute(plans, command=words, jobs=jobs, scheduler=scheduler, out=out, progress=progress)
+    return run if isinstance(game, list | tuple) or len(plans) > 1 else run.benchmarks[0]
+
+
+def plan_benchmark(
+    arena: Arena,
+    solvers: Sequence[Solver],
+    seed: int,
+    trace: int,
+    *,
+    name: str | None = None,
+    runs: Runs = None,
+    secrets: SecretList = None,
+    max_turns: int | None = None,
+    adjust: bool = True,
+) -> ComparisonPlan:
+    """A benchmark with all its input checked, and nothing played. The last three are for games."""
+    of_games: dict[str, Any] = {"max_turns": max_turns, "adjust": check_flag("adjust", adjust)}
+    if isinstance(arena, Game):
+        of_games["secrets"], count = choose_secrets(arena, runs, secrets)
+    elif runs == "all":
+        raise InputError("a problem has no list of secrets to play all of; give a number of runs")
+    else:
+        count = DEFAULT_PROBLEM_RUNS if runs is None else runs
+    tasks = [make_task(arena, solver, **of_games) for solver in solvers]
+    for solver in solvers:
+        solver.warn(arena)
+    return ComparisonPlan(name or name_of(arena), tasks, count, seed, trace)

@@ -8,7 +8,7 @@ from evomind.core.errors import InputError, whole_number
 from evomind.core.parsing import naming
 from evomind.core.progress import Progress
 from evomind.core.textfile import PathLike, read_text
-from evomind.lab.conduct import as_options, conduct
+from evomind.lab.execution import as_options, execute
 from evomind.lab.experiment_file import parse_experiment
 from evomind.lab.loading import KeptRun
 from evomind.lab.running.plans import MAX_RUNS, Plan
@@ -77,7 +77,7 @@ def run_experiment(
     """
     source, plans = _read(file, cap)
     words = ["evomind", "run", str(file), *as_options({"cap": cap})]
-    run = conduct(
+    return execute(
         plans,
         command=words,
         source=source,
@@ -86,7 +86,6 @@ def run_experiment(
         out=out,
         progress=progress,
     )
-    return KeptRun.of(run)
 
 
 def _read(file: PathLike, cap: int | None) -> tuple[str, list[Plan]]:

@@ -9,8 +9,7 @@ from typing import Any
 from evomind.core.errors import InputError, quote, whole_number
 from evomind.core.parsing import naming
 from evomind.lab.running.plans import MAX_TASKS, ComparisonPlan, Plan
-from evomind.lab.sections.planners import SECTIONS
-from evomind.lab.sections.section import GAME_KEYS, SHARED_KEYS, Section, as_list, check_keys
+from evomind.lab.sections import GAME_KEYS, SECTIONS, SHARED_KEYS, Section, as_list, check_keys
 
 FILE_VERSION = 1
 MAX_PARTS = 2000

@@ -3,7 +3,6 @@
 import functools
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Self
 
 from evomind.core.tabular import Row, Table, Tabular
 from evomind.core.textfile import PathLike
@@ -37,11 +36,6 @@ class KeptRun(RunContents, ResultSequence):
 
     As a sequence, it is its `results`.
     """
-
-    @classmethod
-    def of(cls, contents: RunContents) -> Self:
-        """The same run, with its statistics."""
-        return cls(**vars(contents))
 
     @functools.cached_property
     def records(self) -> tuple[Benchmark, ...]:
@@ -128,4 +122,4 @@ def load(folder: PathLike) -> KeptRun:
         >>> evomind.load("five").results[0].runs
         5
     """
-    return KeptRun.of(read_contents(read_folder(folder)))
+    return KeptRun(**vars(read_contents(read_folder(folder))))

@@ -9,8 +9,9 @@ from typing import Any, ClassVar
 from evomind.core.arrays import Integers
 from evomind.core.randomness import Purpose
 from evomind.core.software import stamp
-from evomind.lab.columns import Columns as Columns
-from evomind.lab.kind import Kind, Measure, kind_named
+from evomind.games.protocol import Solver
+from evomind.lab.columns import Columns
+from evomind.lab.kind import Kind, kind_named
 
 
 @dataclass(frozen=True)
@@ -56,11 +57,6 @@ class Task(ABC):
         return kind_named(self.kind)(self.identity)
 
     @property
-    def measures(self) -> tuple[Measure, ...]:
-        """The columns that runs are compared by, the decisive one first."""
-        return self.declared.measures
-
-    @property
     def adjustment(self) -> str | None:
         """The name of the estimate by which the runs' adjusted columns remove luck, if they do."""
         return None
@@ -69,6 +65,11 @@ class Task(ABC):
     def text(self) -> str:
         """What names this contender on the command line."""
         return self.label
+
+    @property
+    def alias(self) -> str | None:
+        """The short name that outputs show in place of the label, if it was given one."""
+        return None
 
     @property
     def unrepeatable(self) -> str | None:
@@ -105,3 +106,25 @@ class Task(ABC):
         described = {"label": self.label, "census": self.census, "settings": dict(self.identity)}
         described["stamp"] = dict(stamp())
         return described | ({"adjustment": self.adjustment} if self.adjustment else {})
+
+
+class SolverTask(Task):
+    """A task whose contender is a solver."""
+
+    solver: Solver
+
+    @property
+    def label(self) -> str:
+        return self.solver.label
+
+    @property
+    def text(self) -> str:
+        return self.solver.text
+
+    @property
+    def alias(self) -> str | None:
+        return self.solver.alias
+
+    @property
+    def unrepeatable(self) -> str | None:
+        return self.solver.unrepeatable

@@ -1,33 +1,47 @@
 """Tuning a solver's settings, on games or on problems."""
 
-from collections.abc import Iterator, Mapping, Sequence
+import copy
+import logging
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
-from evomind.core.errors import InputError, quote
-from evomind.core.parsing import parse_choice
+import numpy as np
+
+from evomind.core.errors import InputError
+from evomind.core.exits import refusing_exit
 from evomind.core.progress import Progress
+from evomind.core.randomness import Purpose
+from evomind.core.seeding import own_generators
 from evomind.core.textfile import PathLike
 from evomind.games.protocol import Solver
-from evomind.games.rules import Game, as_game
-from evomind.lab.conduct import conduct
-from evomind.lab.kinds.game import tuning as games
-from evomind.lab.kinds.game.benchmark import game_options
-from evomind.lab.kinds.problem import tuning as problems
-from evomind.lab.kinds.problem.benchmark import problem_options, refuse_game_options
-from evomind.lab.running.plans import DEFAULT_TRACE
+from evomind.games.rules import Game
+from evomind.lab.arenas import (
+    Arena,
+    arena_options,
+    make_task,
+    name_of,
+    read_arenas,
+    refuse_game_options,
+)
+from evomind.lab.execution import as_options, execute
+from evomind.lab.kinds.problem.task import FrontTask
+from evomind.lab.objectives import read_objective
+from evomind.lab.running.parcels import generators_of
+from evomind.lab.running.plans import DEFAULT_TRACE, check_flag
 from evomind.lab.studies.plan import DEFAULT_HOLDOUT, StudyPlan, check_limit
 from evomind.lab.studies.results import Study
-from evomind.lab.studies.solver_subject import within_limit
+from evomind.lab.studies.solver_subject import SolverTuning, within_limit
 from evomind.lab.studies.space import Params
 from evomind.problems.problem import Problem
-from evomind.solvers import is_problem, make_problems, make_solver, with_alias
+from evomind.solvers import make_solver, with_alias
 
 DEFAULT_TRIALS = 40
 DEFAULT_TRIAL_RUNS = 500
 MAX_BOARDS = 50
 
-Arena = Game | Problem
+_log = logging.getLogger(__name__)
 
 
 def tune(
@@ -88,13 +102,7 @@ def tune(
         >>> len(study.trials), study.holdout.runs
         (4, 20)
     """
-    given: Sequence[Any] = game if isinstance(game, list | tuple) else [game]
-    arenas = [
-        one
-        for each in given
-        for one in (make_problems(each) if is_problem(each) else [as_game(each)])
-    ]
-    solver = make_solver(solver)
+    arenas, solver = read_arenas(game), make_solver(solver)
     plan = plan_tuning(
         arenas,
         solver,
@@ -111,10 +119,10 @@ def tune(
         seed=seed,
         trace=trace,
     )
-    words = ["evomind", "tune", *_arena_options(arenas, seed, max_turns, trace)]
-    words += ["--solver", with_alias(solver), "--objective", objective, *plan.options()]
-    words += [] if adjust else ["--no-adjust"]
-    run = conduct([plan], command=words, jobs=jobs, scheduler=scheduler, out=out, progress=progress)
+    options = arena_options(arenas, seed, max_turns, trace)
+    options |= {"solver": with_alias(solver), "objective": objective, **plan.options()}
+    words = ["evomind", "tune", *as_options({**options, "no_adjust": not adjust})]
+    run = execute([plan], command=words, jobs=jobs, scheduler=scheduler, out=out, progress=progress)
     return run.studies[0]
 
 
@@ -132,29 +140,26 @@ def plan_tuning(
     **study: Any,
 ) -> StudyPlan:
     """A study with all its input checked, and nothing played. `study` goes to `StudyPlan`."""
-    if not isinstance(adjust, bool):
-        raise InputError(f"adjust must be true or false, not {quote(adjust)}")
     _check_arenas(arenas)
-    solver = make_solver(solver)
+    solver, task_on = (
+        make_solver(solver),
+        partial(make_task, max_turns=max_turns, adjust=check_flag("adjust", adjust)),
+    )
     params = params if isinstance(params, Mapping | str) else list(params)  # it is read twice
-    boards = [each for each in arenas if isinstance(each, Game)]
-    spelled = str(objective).replace("_", "-")
-    if boards:
-        objectives, cost = games.OBJECTIVES[parse_choice("objective", spelled, games.OBJECTIVES)]
-        subject = games.game_subject(boards, solver, params, objectives, cost, max_turns, adjust)
-    else:
+    objectives, cost = read_objective(objective, arenas, solver)
+    if problems := [each for each in arenas if isinstance(each, Problem)]:
         refuse_game_options(max_turns=max_turns)
-        others = [each for each in arenas if not isinstance(each, Game)]
-        objectives, cost = problems.read_objective(spelled, others)
         if limit := check_limit(max_evaluations):
-            solver = within_limit(solver, others, limit)
-        others = [problems.with_reference(each, solver, study.get("seed", 0)) for each in others]
-        subject = problems.problem_subject(others, solver, params, objectives, cost)
+            solver = within_limit(solver, problems, limit)
+    for arena in arenas:
+        task_on(arena, solver)  # which refuses a solver that cannot play it
+    measured = [_with_reference(each, solver, study.get("seed", 0)) for each in arenas]
+    subject = SolverTuning(solver, measured, task_on, len(objectives) > 1).subject(params, cost)
     for arena in arenas:
         solver.warn(arena)
     if not usual_space:
         subject = replace(subject, space=())
-    name = name or name_of(arenas)
+    name = name or name_of(*arenas)
     name = f"{solver.alias} on {name}" if solver.alias else name
     return StudyPlan(
         name,
@@ -166,11 +171,6 @@ def plan_tuning(
     )
 
 
-def name_of(arenas: Sequence[Arena]) -> str:
-    """The usual name of a study on these games or problems."""
-    return " + ".join(each.name if isinstance(each, Game) else each.label for each in arenas)
-
-
 def _check_arenas(arenas: Sequence[Arena]) -> None:
     if not 1 <= len(arenas) <= MAX_BOARDS:
         raise InputError(
@@ -178,18 +178,29 @@ def _check_arenas(arenas: Sequence[Arena]) -> None:
         )
     if len({isinstance(each, Game) for each in arenas}) > 1:
         raise InputError("a study takes games or problems, not both, since their measures differ")
-    names = [name_of([each]) for each in arenas]
+    names = list(map(name_of, arenas))
     if twice := [name for name in names if names.count(name) > 1]:
         raise InputError(f"{twice[0]} is given twice; name each game or problem once")
 
 
-def _arena_options(
-    arenas: Sequence[Arena], seed: int, max_turns: int | None, trace: int
-) -> Iterator[str]:
-    first, *others = arenas
-    if isinstance(first, Game):
-        yield from game_options(first, seed, max_turns, trace)
-    else:
-        yield from problem_options(first, seed, trace)
-    for each in others:
-        yield from ("--game", each.name) if isinstance(each, Game) else ("--problem", each.text)
+def _with_reference(problem: Arena, solver: Solver, seed: int) -> Arena:
+    """Trials need a reference point before they begin, so a first run of the start chooses it."""
+    if isinstance(problem, Game) or problem.objectives == 1 or problem.reference:
+        return problem
+    from evomind.lab.kinds.problem.fronts import spelled_point
+    from evomind.problems.hypervolume import reference_for
+
+    task = FrontTask(problem, solver)
+    with refusing_exit(), own_generators(generators_of(task)):
+        (record,) = task.optimizer().runs(seed, Purpose.BENCHMARK, np.zeros(1, int), trace=0)
+    if not len(record.front):
+        raise InputError(f"{problem.label} needs a reference: a first run found no feasible code")
+    point = reference_for([record.history[:, 1:]], problem.objectives) * problem.signs + 0.0
+    problem = copy.copy(problem)
+    problem.reference = tuple(point.tolist())
+    _log.warning(
+        "%s has no reference point, so a first run has chosen %s for all trials.",
+        problem.label,
+        spelled_point(problem.reference),
+    )
+    return problem

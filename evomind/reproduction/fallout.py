@@ -4,8 +4,8 @@ from functools import partial
 
 import numpy as np
 
+from evomind.lab.columns import Columns
 from evomind.lab.kinds.game.terminals import fallout_benchmark
-from evomind.lab.task import Columns
 from evomind.reproduction.figures import Context, Figure
 from evomind.reproduction.sampled import Checked, Count, CountFigure, MeanFigure, Rival, Sample
 

@@ -5,7 +5,7 @@ import pytest
 
 from evomind import tune
 from evomind.core.errors import InputError
-from evomind.lab.conduct import conduct
+from evomind.lab.execution import execute
 from evomind.lab.kinds.baseball.sweep import sweep_pressure
 from evomind.lab.kinds.baseball.tuning import tune_baseball
 from evomind.lab.running.plans import ComparisonPlan
@@ -79,7 +79,7 @@ def test_iohprofiler_files_are_refused_when_they_would_be_wrong(tmp_path, monkey
 
 def test_parts_that_share_a_name_are_told_apart(tmp_path):
     plans = [ComparisonPlan("4x6", [Scripted("a")], 3, seed, trace=3) for seed in (0, 1)]
-    conduct(plans, command=[], out=tmp_path)
+    execute(plans, command=[], out=tmp_path)
     for table in tables(tmp_path).values():
         assert table["part"].unique().tolist() == ["4x6", "4x6 #2"]
 

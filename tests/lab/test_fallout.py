@@ -2,6 +2,7 @@ import pytest
 
 from evomind.core.errors import InputError
 from evomind.lab.kinds.game.terminals import fallout_benchmark
+from evomind.lab.loading import load
 from evomind.reproduction.groups import reproduce
 
 
@@ -58,3 +59,11 @@ def test_any_solver_plays_the_same_terminals(rhymes):
     options = {"length": 5, "runs": 30, "tries": 1, "entries": 1, "dictionary": rhymes}
     strategy, solver = fallout_benchmark(["optimal", "entropy"], **options).results
     assert (solver.strategy, solver.solved) == ("entropy", strategy.solved) == ("entropy", 30)
+
+
+def test_a_solver_on_terminals_keeps_its_name_and_its_notices(rhymes, tmp_path, caplog):
+    options = {"length": 5, "runs": 2, "entries": 3, "dictionary": rhymes, "out": tmp_path / "run"}
+    (result,) = fallout_benchmark("mine=ga:budget=50,consensus=true", **options)
+    assert result.name == "mine"
+    assert "--strategy mine=ga:" in load(tmp_path / "run").command
+    assert "consensus has no effect" in caplog.text

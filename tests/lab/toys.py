@@ -10,10 +10,10 @@ from pydantic import Field
 from evomind.core.errors import InputError
 from evomind.core.settings import Settings
 from evomind.games.protocol import Player, Solver
-from evomind.lab.conduct import conduct
-from evomind.lab.loading import KeptRun
+from evomind.lab.execution import execute
 from evomind.lab.running.plans import ComparisonPlan
-from evomind.lab.studies.plan import StudyPlan, Subject
+from evomind.lab.studies.plan import StudyPlan
+from evomind.lab.studies.subject import Subject
 from evomind.lab.task import Chunk, Task
 
 
@@ -112,7 +112,7 @@ def long_job(pause=0.0):
 
 
 def play(*plans, **options):
-    return KeptRun.of(conduct(plans, command=["toys"], **options))
+    return execute(plans, command=["toys"], **options)
 
 
 def series_of(*columns):

@@ -5,8 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from evomind.games.protocol import Generation
-from evomind.lab.conduct import conduct
-from evomind.lab.loading import KeptRun
+from evomind.lab.execution import execute
 from evomind.lab.running.plans import ComparisonPlan
 from evomind.lab.task import Chunk, Task
 
@@ -58,4 +57,4 @@ class Scripted(Task):
 
 def keep(*tasks, out=None, trace=9, progress=None, name="4x6"):
     plan = ComparisonPlan(name, tasks, len(tasks[0].guesses), trace=trace)
-    return KeptRun.of(conduct([plan], command=["evomind", "bench"], out=out, progress=progress))
+    return execute([plan], command=["evomind", "bench"], out=out, progress=progress)

@@ -11,7 +11,7 @@ from matplotlib.figure import Figure
 
 from evomind.core.errors import InputError
 from evomind.core.tabular import Table
-from evomind.lab.conduct import conduct
+from evomind.lab.execution import execute
 from evomind.lab.kinds.baseball.sweep import sweep_pressure
 from evomind.lab.kinds.baseball.tuning import tune_baseball
 from evomind.lab.kinds.game.terminals import fallout_benchmark
@@ -184,7 +184,7 @@ def test_a_watched_report_follows_the_run_to_its_end(tmp_path, monkeypatch):
 def test_a_report_of_many_parts_folds_them_and_limits_its_pictures(tmp_path, monkeypatch):
     tasks = Scripted("a", evolves=False), Scripted("b", (5, 5, 6), evolves=False)
     plans = [ComparisonPlan(f"part {number}", tasks, 3) for number in range(12)]
-    conduct(plans, command=["evomind", "run"], out=tmp_path)
+    execute(plans, command=["evomind", "run"], out=tmp_path)
     monkeypatch.setattr(report_module, "MAX_PICTURES", 1)
     page = report(tmp_path)[0].read_text(encoding="utf-8")
     assert page.count('<details class="part"') == 12

@@ -169,7 +169,7 @@ def tune(
     Example: evomind baseball tune --trials 40 --runs 1000
     """
     from evomind.cli.views.study import print_study
-    from evomind.lab.conduct import as_options
+    from evomind.lab.execution import as_options
     from evomind.lab.kinds.baseball.sweep import read_changes
     from evomind.lab.kinds.baseball.tuning import tune_baseball
 

@@ -78,7 +78,6 @@ class ComparisonPlan(Plan):
     runs: int
     seed: int = 0
     trace: int = 0
-    aliases: Sequence[str | None] = ()  #: each task's short name, if any has one
     #: Where the store keeps each task. Those that a later sitting adds come last there.
     places: Sequence[int] = ()
 
@@ -91,11 +90,10 @@ class ComparisonPlan(Plan):
             runs=whole_number("runs", self.runs, 1, MAX_RUNS),
             seed=check_seed(self.seed),
             trace=whole_number("trace", self.trace, 0, MAX_TRACE),
-            aliases=self.aliases or [None] * len(self.tasks),
             places=self.places or range(len(self.tasks)),
         )
-        shown = Counter(alias or t.label for alias, t in zip(self.aliases, self.tasks, strict=True))
-        if twice := [alias for alias in self.aliases if alias and shown[alias] > 1]:
+        shown = Counter(task.alias or task.label for task in self.tasks)
+        if twice := [task.alias for task in self.tasks if task.alias and shown[task.alias] > 1]:
             raise InputError(f"two solvers are called {quote(twice[0])}; give each its own name")
 
     @property
@@ -147,7 +145,8 @@ class ComparisonPlan(Plan):
 
     def announce(self, store: Store, prefix: str) -> None:
         store.note(f"{prefix}{ADJUSTMENTS_NOTE}", [task.adjustment for task in self._as_stored()])
-        store.note(f"{prefix}{LINEUP_NOTE}", list(zip(self.places, self.aliases, strict=True)))
+        aliases = [task.alias for task in self.tasks]
+        store.note(f"{prefix}{LINEUP_NOTE}", list(zip(self.places, aliases, strict=True)))
         now, sittings = time.time(), store.notes(f"{prefix}{SITTINGS_NOTE}").get("", {})
         for place in map(str, self.places):
             if (kept := store.count(f"{prefix}{place}")) < self.runs:
@@ -166,6 +165,13 @@ class ComparisonPlan(Plan):
     def _as_stored(self) -> list[Task]:
         by_place = dict(zip(self.places, self.tasks, strict=True))
         return [by_place[place] for place in range(len(by_place))]
+
+
+def check_flag(name: str, value: object) -> bool:
+    """Refuse anything but a bool, since the text "false" would count as true."""
+    if not isinstance(value, bool):
+        raise InputError(f"{name} must be true or false, not {quote(value)}")
+    return value
 
 
 def _undigested(label: str) -> str:

@@ -17,9 +17,9 @@ from typing import Any, Self
 from urllib.parse import quote
 
 from evomind.core.errors import InputError
+from evomind.lab.columns import Columns
 from evomind.lab.storage.encoding import EncodedColumn, Sheet, decode
 from evomind.lab.storage.identity import bring_up_to_date
-from evomind.lab.task import Columns
 
 FORMAT_VERSION = 1
 _APPLICATION_ID = int.from_bytes(b"EvoM")

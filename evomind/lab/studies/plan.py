@@ -4,16 +4,16 @@ import copy
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from evomind.core.errors import InputError, quote, whole_number
+from evomind.core.errors import InputError, whole_number
 from evomind.core.randomness import check_seed
-from evomind.lab.running.plans import MAX_RUNS, MAX_TRACE, Plan
+from evomind.lab.running.plans import MAX_RUNS, MAX_TRACE, Plan, check_flag
 from evomind.lab.running.runner import Runner
 from evomind.lab.studies.allowance import FEWEST_RUNS
 from evomind.lab.studies.boards import describe_boards
 from evomind.lab.studies.sampling import check_sampler
 from evomind.lab.studies.search import planned_runs, play_study
 from evomind.lab.studies.space import Dimension, Params, dump_space, parse_space
-from evomind.lab.studies.subject import Subject as Subject
+from evomind.lab.studies.subject import Subject
 
 #: Raise this when a study can no longer go on from the series that an earlier release kept.
 RULES = 2
@@ -47,8 +47,6 @@ class StudyPlan(Plan):
         self.holdout = whole_number("holdout", holdout, 2, MAX_RUNS)
         self.seed, self.trace = check_seed(seed), whole_number("trace", trace, 0, MAX_TRACE)
         self.sampler = check_sampler(sampler, len(objectives))
-        if not isinstance(race, bool):
-            raise InputError(f"race must be true or false, not {quote(race)}")
         self.params = parse_space(params, subject.keys)
         self.starts = subject.tasks({})
         self.space = subject.worth_searching(self._usual_space() | self.params, self.params)
@@ -59,7 +57,7 @@ class StudyPlan(Plan):
                 f"{self.starts[0].label} has nothing to tune by default; name a parameter and its "
                 f"values, out of {', '.join(useful) or 'none'}"
             )
-        self.race, self.max_evaluations = race, check_limit(max_evaluations)
+        self.race, self.max_evaluations = check_flag("race", race), check_limit(max_evaluations)
         budget = sum(subject.budget(task) or 1 for task in self.starts)
         if self.max_evaluations and self.max_evaluations < FEWEST_RUNS * budget:
             raise InputError(
@@ -109,15 +107,14 @@ class StudyPlan(Plan):
         )
         return plan
 
-    def options(self) -> list[str]:
+    def options(self) -> dict[str, object]:
         """The command-line options that every kind of study shares, but for the seed."""
-        words = ["--trials", str(self.trials), "--runs", str(self.runs)]
-        words += ["--holdout", str(self.holdout), "--sampler", self.sampler]
-        for name, dimension in self.params.items():
-            words += ["--param", f"{name}={dimension}"]
-        if self.max_evaluations:
-            words += ["--max-evaluations", str(self.max_evaluations)]
-        return words + ["--no-race"] * (not self.race)
+        return {
+            **{key: getattr(self, key) for key in ("trials", "runs", "holdout", "sampler")},
+            "param": [f"{name}={dimension}" for name, dimension in self.params.items()],
+            "max_evaluations": self.max_evaluations,
+            "no_race": not self.race,
+        }
 
     def carry_out(self, runner: Runner, prefix: str) -> None:
         play_study(self.subject, self.identity, self.trials, runner, prefix)

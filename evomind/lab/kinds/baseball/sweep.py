@@ -7,7 +7,7 @@ from evomind.core.errors import InputError, quote
 from evomind.core.progress import Progress
 from evomind.core.settings import format_settings, parse_settings
 from evomind.core.textfile import PathLike
-from evomind.lab.conduct import as_options, conduct
+from evomind.lab.execution import as_options, execute
 from evomind.lab.grids import Grid, points, read_axes
 from evomind.lab.kinds.baseball.kind import DEFAULT_SWEEP_NAME, PUBLISHED_MEANS, PUBLISHED_RUNS
 from evomind.lab.kinds.baseball.task import BaseballTask
@@ -64,18 +64,16 @@ def sweep_pressure(
     plan = plan_sweep(
         pressures, rules=rules, variants=variants, grid=axes, runs=runs, seed=seed, trace=trace
     )
-    words = ["evomind", "baseball", "pressure", *as_options(read_changes(rules))]
-    for pressure in pressures:
-        words += ["--pressure", str(pressure)]
-    for variant in variants:
-        words += ["--variant", format_settings(read_changes(variant))]
-    for key, values in axes.items():
-        words += ["--grid", f"{key}={','.join(map(str, values))}"]
-    words += as_options({"runs": runs, "seed": seed, "trace": trace})
-    kept = conduct(
-        [plan], command=words, jobs=jobs, scheduler=scheduler, out=out, progress=progress
-    )
-    return Benchmark.of(kept.comparisons[0])
+    options = {
+        **read_changes(rules),
+        "pressure": pressures,
+        "variant": [format_settings(read_changes(variant)) for variant in variants],
+        "grid": [f"{key}={','.join(map(str, values))}" for key, values in axes.items()],
+        **{"runs": runs, "seed": seed, "trace": trace},
+    }
+    words = ["evomind", "baseball", "pressure", *as_options(options)]
+    run = execute([plan], command=words, jobs=jobs, scheduler=scheduler, out=out, progress=progress)
+    return run.records[0]
 
 
 def plan_sweep(

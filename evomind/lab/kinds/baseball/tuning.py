@@ -6,7 +6,7 @@ from dataclasses import replace
 from evomind.core.errors import InputError
 from evomind.core.progress import Progress
 from evomind.core.textfile import PathLike
-from evomind.lab.conduct import as_options, conduct
+from evomind.lab.execution import as_options, execute
 from evomind.lab.kinds.baseball.sweep import RuleChanges, read_changes
 from evomind.lab.kinds.baseball.task import BaseballTask
 from evomind.lab.running.plans import DEFAULT_TRACE
@@ -77,9 +77,9 @@ def tune_baseball(
         seed=seed,
         trace=trace,
     )
-    words = ["evomind", "baseball", "tune", *as_options(read_changes(rules)), *plan.options()]
-    words += as_options({"seed": seed, "trace": trace})
-    run = conduct([plan], command=words, jobs=jobs, scheduler=scheduler, out=out, progress=progress)
+    options = {**read_changes(rules), **plan.options(), "seed": seed, "trace": trace}
+    words = ["evomind", "baseball", "tune", *as_options(options)]
+    run = execute([plan], command=words, jobs=jobs, scheduler=scheduler, out=out, progress=progress)
     return run.studies[0]
 
 

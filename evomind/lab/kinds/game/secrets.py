@@ -2,6 +2,7 @@
 
 import hashlib
 import itertools
+import os
 from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Literal
@@ -9,7 +10,7 @@ from typing import Literal
 import numpy as np
 
 from evomind.core.arrays import Genes, Integers
-from evomind.core.errors import InputError
+from evomind.core.errors import InputError, quote
 from evomind.core.parsing import naming
 from evomind.core.randomness import Purpose
 from evomind.core.textfile import PathLike, read_text
@@ -22,6 +23,12 @@ from evomind.lab.kinds.game.secrets_file import (
     check_secret_count,
     parse_secrets,
 )
+from evomind.lab.running.plans import MAX_RUNS
+
+DEFAULT_RUNS = 1000
+
+Runs = int | Literal["all"] | None
+SecretList = PathLike | Iterable[str | Iterable[int]] | None
 
 
 @dataclass(frozen=True, eq=False)
@@ -74,3 +81,25 @@ class Secrets:
         if self.source == "all":
             return codes_at(game, runs)
         return draw_secrets(game, seed, purpose, runs)
+
+
+def choose_secrets(game: Game, runs: Runs, secrets: SecretList) -> tuple[Secrets, int]:
+    """The secrets that a benchmark's `runs` or `secrets` stand for, and their number."""
+    if secrets is None and runs == "all":
+        if game.size > MAX_RUNS:
+            raise InputError(
+                f"{game.name} has {game.size:,} codes, and a benchmark plays up to {MAX_RUNS:,}; "
+                "give a number of runs"
+            )
+        return Secrets("all"), game.size
+    if secrets is None:
+        return Secrets(), DEFAULT_RUNS if runs is None else runs  # type: ignore[return-value]
+    if runs is not None:
+        raise InputError("give either runs or secrets, not both")
+    if isinstance(secrets, str | os.PathLike):
+        chosen = Secrets.read(game, secrets)
+    elif isinstance(secrets, Iterable):
+        chosen = Secrets.of(game, secrets)
+    else:
+        raise InputError(f"secrets must be a list of codes or a file, not {quote(secrets)}")
+    return chosen, chosen.count

@@ -19,13 +19,13 @@ from evomind.lab.kinds.game.kind import ADJUSTED_GUESSES, FIRST_HIT, without_luc
 from evomind.lab.kinds.game.secrets import Secrets
 from evomind.lab.kinds.game.spelling import one_word, spell
 from evomind.lab.kinds.game.traces import trace_columns
-from evomind.lab.task import Chunk, Task
+from evomind.lab.task import Chunk, SolverTask, Task
 
 _MAX_REMEMBERED_SECRETS = 100_000
 
 
 @dataclass(frozen=True)
-class GameTask(Task):
+class GameTask(SolverTask):
     """Gives the measures of `GameKind`, `secret`, `solved`, `moves`, and with lies `feedback`."""
 
     kind = "game"
@@ -39,10 +39,6 @@ class GameTask(Task):
     def __post_init__(self) -> None:
         vars(self).update(max_turns=check_max_turns(self.max_turns))  # the dataclass is frozen
         self.solver.check(self.game)
-
-    @property
-    def label(self) -> str:
-        return self.solver.label
 
     @property
     def identity(self) -> Mapping[str, Any]:
@@ -59,10 +55,6 @@ class GameTask(Task):
     @property
     def adjustment(self) -> str | None:
         return self.declared.luck.estimate if self.adjust else None
-
-    @property
-    def text(self) -> str:
-        return self.solver.text
 
     @property
     def unrepeatable(self) -> str | None:

@@ -6,8 +6,6 @@ from collections.abc import Hashable, Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
-import numpy as np
-
 from evomind.core.arrays import Integers
 from evomind.core.errors import InputError, whole_number
 from evomind.core.progress import Progress
@@ -19,12 +17,12 @@ from evomind.fallout.words import as_letters, load_dictionary
 from evomind.games.protocol import Solver
 from evomind.games.referee import play_game
 from evomind.games.rules import Game
-from evomind.lab.conduct import as_options, conduct
+from evomind.lab.execution import as_options, execute
 from evomind.lab.kinds.game.task import as_chunk
 from evomind.lab.results.benchmark import Benchmark
 from evomind.lab.running.plans import ComparisonPlan
-from evomind.lab.task import Chunk, Task
-from evomind.solvers import make_solver
+from evomind.lab.task import Chunk, SolverTask, Task
+from evomind.solvers import make_solver, with_alias
 
 MAX_ENTRIES = 128
 
@@ -35,22 +33,12 @@ class _Terminals(Task):
 
     kind = "game"
 
-    player: Solver | str  #: or the name of a strategy, which plays all its games in one kernel
     dictionary: tuple[str, ...]  #: sorted
     entries: int
     tries: int
 
-    @property
-    def label(self) -> str:
-        return self.player if isinstance(self.player, str) else self.player.label
-
-    @property
-    def kernels(self) -> Hashable:
-        return type(self.player)
-
     @functools.cached_property
     def identity(self) -> Mapping[str, Any]:
-        player, first = self.player, np.arange(min(self.entries, len(self.dictionary)))
         return {
             "game": "fallout",
             "secrets": "terminals",
@@ -58,30 +46,65 @@ class _Terminals(Task):
             "length": len(self.dictionary[0]),
             "list": hashlib.sha256(self._letters.astype("<u4").data).hexdigest(),
             "max_turns": self.tries,
-            "solver": {} if isinstance(player, str) else player.identity(self._game(first)),
+            "solver": {},
         }
 
-    def run(self, seed: int, purpose: Purpose, indices: Integers, trace: int) -> Chunk:
-        draws = stream_states(seed, purpose, Role.SECRET, indices)
-        puzzles, passwords = draw_puzzles(draws, len(self.dictionary), self.entries)
-        if isinstance(self.player, str):
-            states = stream_states(seed, purpose, Role.SOLVER, indices)
-            ends = play_puzzles(self.player, self._letters, puzzles, passwords, self.tries, states)
-            return Chunk(ends._asdict())
-        records = []
-        for run, words, password in zip(indices.tolist(), puzzles, passwords, strict=True):
-            self.player.check(game := self._game(words))
-            secret = game.parse_code(self.dictionary[words[password]])
-            rng = solver_rng(seed, purpose, run)
-            records.append(play_game(game, self.player, secret, rng, max_turns=self.tries))
-        return as_chunk(indices, records)
-
-    def _game(self, words: Integers) -> Game:
-        return Game.of_words([self.dictionary[word] for word in words], rule="blacks")
+    def _draw(self, seed: int, purpose: Purpose, indices: Integers) -> tuple[Integers, Integers]:
+        states = stream_states(seed, purpose, Role.SECRET, indices)
+        return draw_puzzles(states, len(self.dictionary), self.entries)
 
     @functools.cached_property
     def _letters(self) -> Any:
         return as_letters(self.dictionary)
+
+
+@dataclass(frozen=True, eq=False)
+class _StrategyTask(_Terminals):
+    """One of Fallout's strategies, which plays all its games in one kernel."""
+
+    strategy: str
+
+    @property
+    def label(self) -> str:
+        return self.strategy
+
+    def run(self, seed: int, purpose: Purpose, indices: Integers, trace: int) -> Chunk:
+        puzzles, passwords = self._draw(seed, purpose, indices)
+        states = stream_states(seed, purpose, Role.SOLVER, indices)
+        ends = play_puzzles(self.strategy, self._letters, puzzles, passwords, self.tries, states)
+        return Chunk(ends._asdict())
+
+
+@dataclass(frozen=True, eq=False)
+class _SolverTask(_Terminals, SolverTask):
+    """Any solver, to which each terminal is a game of its own."""
+
+    solver: Solver
+
+    def __post_init__(self) -> None:
+        self.solver.check(self._sample)
+        self.solver.warn(self._sample)
+
+    @functools.cached_property
+    def identity(self) -> Mapping[str, Any]:
+        return {**super().identity, "solver": self.solver.identity(self._sample)}
+
+    @property
+    def kernels(self) -> Hashable:
+        return type(self.solver)
+
+    def run(self, seed: int, purpose: Purpose, indices: Integers, trace: int) -> Chunk:
+        records, (puzzles, passwords) = [], self._draw(seed, purpose, indices)
+        for run, entries, password in zip(indices.tolist(), puzzles, passwords, strict=True):
+            words = [self.dictionary[entry] for entry in entries]
+            self.solver.check(game := Game.of_words(words, rule="blacks"))
+            secret, rng = game.parse_code(words[password]), solver_rng(seed, purpose, run)
+            records.append(play_game(game, self.solver, secret, rng, max_turns=self.tries))
+        return as_chunk(indices, records)
+
+    @functools.cached_property
+    def _sample(self) -> Game:
+        return Game.of_words(self.dictionary[: self.entries], rule="blacks")
 
 
 def _as_player(given: Solver | str) -> Solver | str:
@@ -138,12 +161,17 @@ def fallout_benchmark(
     entries = whole_number("entries", entries, 1, MAX_ENTRIES)
     tries = whole_number("tries", tries, 1, MAX_TRIES)
     known = load_dictionary(length, dictionary)
-    tasks = [_Terminals(player, known, entries, tries) for player in players]
+    tasks = [
+        _StrategyTask(known, entries, tries, each)
+        if isinstance(each, str)
+        else _SolverTask(known, entries, tries, each)
+        for each in players
+    ]
     plan = ComparisonPlan(f"{entries} words of {length} letters, {tries} tries", tasks, runs, seed)
 
     options = {"length": length, "runs": runs, "entries": entries, "tries": tries, "seed": seed}
-    words = ["evomind", "fallout", "bench", *as_options({**options, "dictionary": dictionary})]
-    for player in players:
-        words += ["--strategy", player if isinstance(player, str) else player.text]
-    run = conduct([plan], command=words, jobs=jobs, scheduler=scheduler, out=out, progress=progress)
-    return Benchmark.of(run.comparisons[0])
+    names = [each if isinstance(each, str) else with_alias(each) for each in players]
+    words = ["evomind", "fallout", "bench"]
+    words += as_options({**options, "dictionary": dictionary, "strategy": names})
+    run = execute([plan], command=words, jobs=jobs, scheduler=scheduler, out=out, progress=progress)
+    return run.records[0]

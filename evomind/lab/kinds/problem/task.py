@@ -12,7 +12,7 @@ from evomind.core.randomness import Purpose
 from evomind.games.protocol import Solver
 from evomind.lab.columns import join_columns
 from evomind.lab.kinds.problem.kind import Findings, write_improvements
-from evomind.lab.task import Chunk, Task
+from evomind.lab.task import Chunk, SolverTask, Task
 from evomind.problems.optimize import Optimizer
 from evomind.problems.problem import Problem
 from evomind.spaces.spelling import write_genes
@@ -26,7 +26,7 @@ _idle: dict[int, tuple["ProblemTask", Optimizer]] = {}
 
 
 @dataclass(frozen=True)
-class ProblemTask(Task):
+class ProblemTask(SolverTask):
     """Gives the measures of `ProblemKind`, and `solved`, `genes` and `improvements`."""
 
     kind = "problem"
@@ -36,14 +36,6 @@ class ProblemTask(Task):
 
     def __post_init__(self) -> None:
         self.solver.check_problem(self.problem)
-
-    @property
-    def label(self) -> str:
-        return self.solver.label
-
-    @property
-    def text(self) -> str:
-        return self.solver.text
 
     @property
     def unrepeatable(self) -> str | None:
@@ -129,8 +121,3 @@ class FrontTask(ProblemTask):
         from evomind.lab.kinds.problem.fronts import findings_of
 
         return findings_of(record, self.problem)
-
-
-def problem_task(problem: Problem, solver: Solver) -> ProblemTask:
-    """The task that suits a problem's number of objectives."""
-    return (ProblemTask if problem.objectives == 1 else FrontTask)(problem, solver)

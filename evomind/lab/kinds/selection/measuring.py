@@ -10,7 +10,7 @@ from evomind.core.import_paths import Function
 from evomind.core.progress import Progress
 from evomind.core.textfile import PathLike
 from evomind.games.protocol import Solver
-from evomind.lab.conduct import as_options, conduct
+from evomind.lab.execution import as_options, execute
 from evomind.lab.kinds.selection.selectors import PRESSURE_KEYS, selector_of
 from evomind.lab.kinds.selection.task import SelectionTask
 from evomind.lab.results.benchmark import Benchmark
@@ -62,13 +62,10 @@ def measure_selection(
     """
     contenders = _as_solvers(solvers)
     plan = plan_selection(contenders, runs=runs, seed=seed, trace=trace)
-    words = ["evomind", "selection"]
-    words += [word for each in contenders for word in ("--solver", with_alias(each))]
-    words += as_options({"runs": plan.runs, "seed": plan.seed, "trace": plan.trace})
-    kept = conduct(
-        [plan], command=words, jobs=jobs, scheduler=scheduler, out=out, progress=progress
-    )
-    return Benchmark.of(kept.comparisons[0])
+    options = {"solver": list(map(with_alias, contenders)), "runs": runs, "seed": seed}
+    words = ["evomind", "selection", *as_options({**options, "trace": trace})]
+    run = execute([plan], command=words, jobs=jobs, scheduler=scheduler, out=out, progress=progress)
+    return run.records[0]
 
 
 def exact_selection(solver: Selecting = "ga") -> ExactSelection:
@@ -103,7 +100,7 @@ def plan_selection(
     Solvers that may be `playing` elsewhere in the run get no notice for their other keys.
     """
     tasks = list(map(SelectionTask, solvers))
-    plan = ComparisonPlan(name, tasks, runs, seed, trace, [task.solver.alias for task in tasks])
+    plan = ComparisonPlan(name, tasks, runs, seed, trace)
     for task in tasks:
         _warn(task.solver, playing=playing)
     return plan

@@ -18,7 +18,7 @@ from evomind.engine.population import Population, unevaluated
 from evomind.games.protocol import Solver
 from evomind.lab.columns import join_columns
 from evomind.lab.kinds.selection.selectors import NUMBERED, Select, Selector, selector_of
-from evomind.lab.task import Chunk, Task
+from evomind.lab.task import Chunk, SolverTask
 from evomind.problems.optimize import DEFAULT_BUDGET
 
 #: A takeover is undecided after this many selections in a row that changed nothing,
@@ -30,7 +30,7 @@ _PLACE_VALUES = NUMBERED.space.values ** np.arange(NUMBERED.space.length)
 
 
 @dataclass(frozen=True)
-class SelectionTask(Task):
+class SelectionTask(SolverTask):
     """A run is one selection from normal fitness, and then one takeover.
 
     It is `solved` unless the best died out.
@@ -42,18 +42,6 @@ class SelectionTask(Task):
 
     def __post_init__(self) -> None:
         selector_of(self.solver)
-
-    @property
-    def label(self) -> str:
-        return self.solver.label
-
-    @property
-    def text(self) -> str:
-        return self.solver.text
-
-    @property
-    def unrepeatable(self) -> str | None:
-        return self.solver.unrepeatable
 
     @property
     def identity(self) -> Mapping[str, Any]:

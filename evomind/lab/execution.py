@@ -1,4 +1,4 @@
-"""Carrying out plans from start to finish: folder, workers, progress, records and `games.csv`."""
+"""Executing plans from start to finish: folder, workers, progress, records and `games.csv`."""
 
 import shlex
 from collections.abc import Mapping, Sequence
@@ -7,12 +7,14 @@ from typing import Any
 from evomind.core.progress import Progress
 from evomind.core.textfile import PathLike
 from evomind.core.wording import counted
-from evomind.lab.contents import RunContents, read_contents
+from evomind.lab.contents import read_contents
 from evomind.lab.csv_files import entries_of, write_series
+from evomind.lab.loading import KeptRun
+from evomind.lab.running.cluster import Cluster
 from evomind.lab.running.forecast import Forecast
-from evomind.lab.running.opening import open_workers
 from evomind.lab.running.plans import Plan
 from evomind.lab.running.replay import ReplayingRunner
+from evomind.lab.running.workers import LocalWorkers, count_jobs
 from evomind.lab.storage.folder import STORE_NAME, as_out_folder, note_versions, write_folder
 from evomind.lab.storage.store import Store
 
@@ -22,7 +24,7 @@ _SORT = ("type", "kind")  # a plan is only shown a kept part of its own sort
 _PARTS_NAMED = 3
 
 
-def conduct(
+def execute(
     plans: Sequence[Plan],
     *,
     command: Sequence[str],
@@ -31,7 +33,7 @@ def conduct(
     scheduler: str | None = None,
     out: PathLike | None = None,
     progress: Progress | None = None,
-) -> RunContents:
+) -> KeptRun:
     """Carry out `plans`, resuming or extending what `out` holds, and return what they asked for.
 
     The words of `command` repeat the run. `source` is the text of its experiment file, if any.
@@ -48,9 +50,9 @@ def conduct(
         "source": source,
         "sizes": asked,
     }
-    forecast = Forecast(sum(plan.work for plan in plans), progress)
+    jobs, forecast = count_jobs(jobs), Forecast(sum(plan.work for plan in plans), progress)
     with (
-        open_workers(jobs, scheduler) as workers,
+        LocalWorkers(jobs) if scheduler is None else Cluster(scheduler) as workers,
         write_folder(out, as_kept) as store,
         forecast.telling(_in_words(identity["parts"], asked), workers.news),
     ):
@@ -75,13 +77,20 @@ def conduct(
             entries = entries_of(run if sizes == asked else read_contents(store))
             games = [entry for entry in entries if entry.series.kind == "game"]
             list(write_series(games, run.folder, curves=False))
-        return run
+        return KeptRun(**vars(run))
 
 
 def as_options(settings: Mapping[str, object]) -> list[str]:
-    """Settings as the words of the command that repeats a run. None stands for no option."""
-    given = ((name, value) for name, value in settings.items() if value is not None)
-    return [word for name, value in given for word in (f"--{name.replace('_', '-')}", str(value))]
+    """Settings as the words of the command that repeats a run.
+
+    None and False stand for no option, True for a flag, and a list for a repeated option.
+    """
+    words = []
+    for name, given in settings.items():
+        for value in given if isinstance(given, list) else [given]:
+            if value is not None and value is not False:
+                words += [f"--{name.replace('_', '-')}", *[str(value)] * (value is not True)]
+    return words
 
 
 def _in_words(parts: Sequence[Part], sizes: Sequence[int]) -> str:

@@ -1,7 +1,7 @@
-"""One table of an experiment file."""
+"""The sections of an experiment file: their keys, and the plans that they stand for."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -10,11 +10,18 @@ from evomind.core.parsing import naming
 from evomind.core.randomness import check_seed
 from evomind.games.protocol import Solver
 from evomind.games.rules import Game
+from evomind.lab.arenas import Arena, name_of, refuse_game_options
+from evomind.lab.benchmark import plan_benchmark
 from evomind.lab.grids import expand_grid
-from evomind.lab.kinds.problem.benchmark import refuse_game_options
-from evomind.lab.running.plans import DEFAULT_TRACE
+from evomind.lab.kinds.baseball.kind import DEFAULT_SWEEP_NAME
+from evomind.lab.kinds.baseball.sweep import plan_sweep
+from evomind.lab.kinds.baseball.tuning import BASEBALL_TRIAL_RUNS, BASEBALL_TRIALS, baseball_subject
+from evomind.lab.kinds.selection.measuring import DEFAULT_SELECTION_NAME, plan_selection
+from evomind.lab.running.plans import DEFAULT_TRACE, Plan, check_flag
+from evomind.lab.studies.plan import DEFAULT_HOLDOUT, StudyPlan
+from evomind.lab.tuning import DEFAULT_TRIAL_RUNS, DEFAULT_TRIALS, plan_tuning
 from evomind.problems.problem import Problem
-from evomind.solvers import make_problems, make_solvers
+from evomind.solvers import make_problems, make_solver, make_solvers
 
 MAX_REPLICATIONS = 1000
 
@@ -22,6 +29,7 @@ MAX_REPLICATIONS = 1000
 SHARED_KEYS = ("runs", "seed", "replications", "trace")
 GAME_KEYS = ("games", "symbols", "answers", "allowed", "max_turns")
 _COUNTS = (*SHARED_KEYS, "max_turns", "trials", "holdout")
+_STUDY_KEYS = (*SHARED_KEYS, "trials", "holdout", "sampler", "space", "race", "max_evaluations")
 
 
 @dataclass(frozen=True)
@@ -112,3 +120,80 @@ def as_list(key: str, value: Any) -> list[Any]:
     if value == []:
         raise InputError(f"{key} is empty; give at least one value")
     return value if isinstance(value, list) else [value]
+
+
+def plan_benchmarks(section: Section) -> Iterator[Plan]:
+    """A benchmark on each of the section's games and problems."""
+    solvers, problems = section.in_grid()
+    secrets = section.values.get("secrets")
+    if isinstance(secrets, str):
+        secrets = section.folder / secrets
+    elif isinstance(secrets, list) and (bare := [c for c in secrets if isinstance(c, int | float)]):
+        raise InputError(f"secrets must hold text in quotes, not {quote(bare[0])}")
+    how = section.pick("runs", "max_turns", "adjust")
+    for arenas in (section.games(), problems):
+        for arena, case in section.cases({each: name_of(each) for each in arenas}):
+            yield plan_benchmark(arena, solvers, secrets=secrets, **how, **case)
+
+
+def plan_sweeps(section: Section) -> Iterator[Plan]:
+    """One sweep for each seed of the section."""
+    for _, case in section.cases({None: DEFAULT_SWEEP_NAME}):
+        yield plan_sweep(**section.pick("pressures", "rules", "variants", "grid", "runs"), **case)
+
+
+def plan_selections(section: Section) -> Iterator[Plan]:
+    """One comparison for each seed of the section."""
+    solvers, _ = section.in_grid()
+    for _, case in section.cases({None: DEFAULT_SELECTION_NAME}):
+        yield plan_selection(solvers, playing=True, **section.pick("runs"), **case)
+
+
+def plan_studies(section: Section) -> Iterator[Plan]:
+    """A study for each game and problem of a `[[tune]]` section, or one for all `together`."""
+    with naming("solver"):
+        solver = make_solver(section.get("solver", str, "ga"))
+    together = check_flag("together", section.values.get("together", False))
+    arenas: list[Arena] = [*section.games(), *section.problems()]
+    groups = [arenas] if together else [[arena] for arena in arenas]
+    by_name = {name_of(*group): group for group in groups}
+    for name, case in section.cases({name: name for name in by_name}):
+        group = by_name[name]
+        yield plan_tuning(
+            group,
+            solver,
+            objective=section.get("objective", str, "guesses"),
+            max_turns=section.values.get("max_turns") if isinstance(group[0], Game) else None,
+            usual_space="space" not in section.values,
+            **section.pick("adjust"),
+            **_study_settings(section, DEFAULT_TRIALS, DEFAULT_TRIAL_RUNS),
+            **case,
+        )
+
+
+def plan_baseball_studies(section: Section) -> Iterator[Plan]:
+    """The studies of a `[[baseball_tune]]` section."""
+    with naming("rules"):
+        subject = baseball_subject(section.values.get("rules", ""))
+    if "space" in section.values:
+        subject = replace(subject, space=())
+    settings = _study_settings(section, BASEBALL_TRIALS, BASEBALL_TRIAL_RUNS)
+    for _, case in section.cases({None: "baseball"}):
+        yield StudyPlan(subject=subject, objectives=[subject.cost], **settings, **case)
+
+
+def _study_settings(section: Section, trials: int, runs: int) -> dict[str, Any]:
+    usual = {"trials": trials, "runs": runs, "holdout": DEFAULT_HOLDOUT}
+    space = section.get("space", dict, {})
+    return {**usual, **section.pick(*usual, "sampler", "race", "max_evaluations"), "params": space}
+
+
+_PLAYING = (*GAME_KEYS, "problems", "adjust")
+#: Each section's title, with its planner and its keys.
+SECTIONS = {
+    "benchmark": (plan_benchmarks, (*SHARED_KEYS, *_PLAYING, "solvers", "grid", "secrets")),
+    "sweep": (plan_sweeps, (*SHARED_KEYS, "pressures", "rules", "variants", "grid")),
+    "selection": (plan_selections, (*SHARED_KEYS, "solvers", "grid")),
+    "tune": (plan_studies, (*_STUDY_KEYS, *_PLAYING, "solver", "objective", "together")),
+    "baseball_tune": (plan_baseball_studies, (*_STUDY_KEYS, "rules")),
+}

@@ -1,1 +1,0 @@
-"""The sections of an experiment file, and the plans that each stands for."""

@@ -45,11 +45,17 @@ def record_json(record: Any) -> dict[str, Any]:
     return {field.name: getattr(record, field.name) for field in fields(record) if field.repr}
 
 
-def print_paragraph(text: str) -> None:
-    """Print sentences after a blank line, wrapped between words."""
+def print_sentences(sentences: Iterable[str]) -> None:
+    """Print each on new lines, wrapped between words."""
     width = min(_terminal_width() or _LINE_WIDTH, _LINE_WIDTH)
-    lines = textwrap.wrap(text, width, break_long_words=False, break_on_hyphens=False)
-    print("", *lines, sep="\n")
+    for text in sentences:
+        print(textwrap.fill(text, width, break_long_words=False, break_on_hyphens=False))
+
+
+def print_paragraph(text: str) -> None:
+    """Print sentences after a blank line."""
+    print()
+    print_sentences([text])
 
 
 def print_lines(text: str) -> None:
@@ -64,7 +70,7 @@ def print_lines(text: str) -> None:
 def print_kept(out: Path | None) -> None:
     """Say where the results are, if they were kept."""
     if out is not None:
-        print(f"\nKept in {out}. To draw it: evomind plot {shlex.quote(str(out))}")
+        print(f"\nKept. For every table and picture: evomind report {shlex.quote(str(out))}")
 
 
 def print_tables(tables: Iterable[Table]) -> None:

@@ -4,6 +4,7 @@ import math
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from typing import NamedTuple
 
 from evomind.core.formatting import number, p_value, percent, precision, with_interval
 from evomind.core.wording import counted, listed
@@ -22,42 +23,97 @@ from evomind.lab.analysis.measures import (
 from evomind.lab.analysis.ranks import Ranking
 from evomind.lab.analysis.settings import find_grids
 from evomind.lab.kind import Measure
+from evomind.lab.loading import KeptRun
 from evomind.lab.results.benchmark import Benchmark
 from evomind.lab.results.tables import budget_notes, luck_notes
 from evomind.lab.statistics import SOLVED, summarize
 from evomind.lab.storage.series import Series
 
 _MAX_ALIKE = 12  # sentences of one sort; the tables hold the rest
+_LONGEST_LIST = 80  # letters
 _LARGE = 1.5  # a ratio worth naming, and more than a machine's load explains in a timing
 
 
-def findings_of(benchmark: Benchmark) -> list[str]:
-    """The findings, those on the main measure first. They claim no more than the tests allow."""
+class _Claim(NamedTuple):
+    """A real difference in one measure, between the means `low` and `high`."""
+
+    text: str
+    measure: Measure
+    decides: bool
+    low: float
+    high: float
+    is_budget: bool  #: whether the sides were given different budgets
+
+    @property
+    def is_idle(self) -> bool:
+        """A budget read back is no finding, and a solver that spends nothing is of another sort."""
+        measure = self.measure
+        return (
+            (self.is_budget and (measure.effort or measure.is_timing))
+            or self.low == measure.limits[0] == 0
+            or (measure.is_timing and self.high < _LARGE * self.low)
+        )
+
+    def order(self) -> tuple[float, ...]:
+        """An interaction's extremes hold both factors' own effects, so it follows those."""
+        gap, measure = self.high - self.low, self.measure
+        size = gap / (abs(self.high) + abs(self.low)) if 0 < gap < math.inf else 1
+        is_joint = self.text.startswith("What")
+        return not self.decides, measure.is_timing, not measure.effort, is_joint, -size
+
+
+def findings_of(benchmark: Benchmark, *, brief: bool = False) -> list[str]:
+    """The findings, those on the main measure first. They claim no more than the tests allow.
+
+    The `brief` ones are the answer alone: who leads, and what a pair or a grid shows in the
+    measures that decide.
+    """
     raw = benchmark.comparison.series
     done, planned = sum(one.runs for one in raw), benchmark.comparison.runs * len(raw)
-    unfinished = [f"Unfinished: {done:,} of {planned:,} runs have been played so far."]
-    unfinished *= not benchmark.finished
+    found = [f"Unfinished: {done:,} of {planned:,} runs have been played so far."]
+    found *= not benchmark.finished
     if not (done and raw[0].measures):
-        return unfinished
+        return found
     series = [replace(one, label=text) for one, text in zip(raw, short_labels(raw), strict=True)]
     played, kind = [one for one in series if one.runs], series[0].declared
     if kind.has_merit:
-        real, null = _tested(benchmark, series)
-        found = [" ".join([*_leaders(played), *budget_notes(played)]), *_first_few(real), *null]
-        found += [*_published(played), *_luck(played)]
+        found.append(" ".join([*_leaders(played), *budget_notes(played)]))
+        found += _tested(benchmark, series, brief=brief)
     else:
-        found = _first_few(
-            _described(played[place]) for place in best_first(played, kind.measures[0])
+        found += _extremes(played)
+    found += _published(played)
+    return found if brief else [*found, *luck_notes(played), *filter(None, [kind.caveat])]
+
+
+def contrasts_beyond_grid(benchmark: Benchmark) -> list[Contrast]:
+    """A grid's effects already say how the first contender differs from its other cells."""
+    raw = benchmark.comparison.series
+    grids = find_grids(raw) if benchmark.is_grid else ()
+    own = next((grid.cells for grid in grids if raw[0] in grid.cells), ())
+    return [each for each in benchmark.contrasts if raw[each.place] not in own]
+
+
+def overview_findings(run: KeptRun) -> list[str]:
+    """What spans several parts of a run."""
+    found = [sentence for ranking in run.rankings for sentence in _ranking_findings(ranking)]
+    for each in run.target_shares:
+        best = max(each.shares, key=lambda label: each.shares[label][-1])
+        found.append(
+            f"On {each.title}, {best} reached {each.shares[best][-1]:.1%} of the targets"
+            f"{', and none reached more' * (len(each.shares) > 1)}."
         )
-    return [*unfinished, *found, *filter(None, [kind.caveat])]
+    return found
 
 
-def ranking_findings(ranking: Ranking) -> Iterator[str]:
+def _ranking_findings(ranking: Ranking) -> Iterator[str]:
     """Who ranks best across the boards or problems, and whom that really beats."""
     (best, lowest), *others = ranking.mean_ranks.items()
     tied = [label for label, rank in others if math.isclose(rank, lowest)]
     leaders = f"{listed([best, *tied])} share" if tied else f"{best} has"
-    yield f"Over {listed(ranking.ranks)}, {leaders} the best mean rank, {lowest:.2f}."
+    subjects = listed(ranking.ranks)
+    if len(subjects) > _LONGEST_LIST:
+        subjects = f"{len(ranking.ranks):,} boards or problems"
+    yield f"Over {subjects}, {leaders} the best mean rank, {lowest:.2f}."
     test = f"p {'= ' * (ranking.p_value >= 0.001)}{p_value(ranking.p_value)}"
     beaten = [label for label, rank in others if rank - lowest > ranking.critical_difference]
     if not ranking.significant:
@@ -110,62 +166,46 @@ def _leader(series: Sequence[Series], measure: Measure) -> str:
     if math.isinf(summary.mean):
         return f"The mean {measure.words} is infinite, since some runs found nothing feasible."
     spec = precision([summarize(one, measure).mean for one in (best, *others[:1])], summary.ci95)
-    mean = with_interval(summary.mean, summary.ci95, f" {measure.words}" * measure.effort, spec)
-    figure = f"needed {mean}" if measure.effort else f"reached a {measure.words} of {mean}"
-    sentence = f"{best.label} {figure} on average over {counted(best.runs, best.declared.run)}"
-    if measure.name == main.adjusted and not best.exact:
-        sentence += f" with luck removed ({number(summarize(best, main).mean, spec)} plain)"
-    if not others:
-        return f"{sentence}."
+    average = " on average" * (best.runs > 1)
+    if measure.effort:
+        unit, claim = f" {measure.words}{average}", "needed"
+    else:
+        unit, claim = average, f"reached a {measure.words} of"
+    figure = f"{claim} {with_interval(summary.mean, summary.ci95, unit, spec)}"
     extreme = "fewest" if measure.effort else "highest" if measure.maximize else "lowest"
-    sentence += f", the {extreme} of all."
+    text = f"{best.label} {figure}{f', the {extreme} of all' * bool(others)}."
+    if measure.name == main.adjusted and not best.exact:
+        plain = number(summarize(best, main).mean, spec)
+        text += f" That is with luck removed; the plain mean is {plain}."
+    if not others:
+        return text
     if badness(others[0], measure) == badness(best, measure):
-        return f"{sentence} {others[0].label} did just as well."
+        return f"{text} {others[0].label} did just as well."
     sure = is_ahead(best, others[0], measure, series)
-    return sentence + f" Its lead over {others[0].label} may be chance." * (not sure)
+    return text + f" Its lead over {others[0].label} may be chance." * (not sure)
 
 
-def _tested(benchmark: Benchmark, series: Sequence[Series]) -> tuple[list[str], list[str]]:
+def _tested(benchmark: Benchmark, series: Sequence[Series], *, brief: bool) -> list[str]:
     """The real differences and effects, the deciding ones first; and what was not detected."""
-    raw, contrasts = benchmark.comparison.series, benchmark.contrasts
     effects = benchmark.factors if benchmark.is_grid else ()
-    if effects:  # they already say how the first contender differs from the rest of its own grid
-        own = next((grid.cells for grid in find_grids(raw) if raw[0] in grid.cells), ())
-        contrasts = tuple(each for each in contrasts if raw[each.place] not in own)
-    found: list[tuple[tuple[float, ...], str]] = []
-
-    def note(
-        text: str, measure: Measure, decides: bool, low: float, high: float, set_: bool
-    ) -> None:
-        is_cost = measure.effort or measure.is_timing
-        # A solver that spends nothing is of another sort, and a budget read back is no finding.
-        idle = (
-            (is_cost and set_)
-            or low == measure.limits[0] == 0
-            or (measure.is_timing and high < _LARGE * low)
-        )
-        if decides or not idle:
-            size = (high - low) / (abs(high) + abs(low)) if 0 < high - low < math.inf else 1
-            # An interaction's extremes hold both factors' own effects, so it follows those.
-            order = (
-                not decides,
-                measure.is_timing,
-                not measure.effort,
-                text.startswith("What"),
-                -size,
-            )
-            found.append((order, text))
-
-    for effect in (each for each in effects if each.significant):
-        is_set = "budget" in effect.term
-        note(_effect(effect), effect.form, effect.decides, effect.lowest, effect.highest, is_set)
+    if brief:  # in the weightiest measure that any factor changes
+        effects = tuple(each for each in effects if each.decides)
+        changed = next((each.form for each in effects if each.significant), None)
+        effects = tuple(each for each in effects if changed in (None, each.form))
+    contrasts = [] if brief and len(series) > 2 else contrasts_beyond_grid(benchmark)
+    claims = [
+        _Claim(_effect(e), e.form, e.decides, e.lowest, e.highest, "budget" in e.term)
+        for e in effects
+        if e.significant
+    ]
     for each in (each for each in contrasts if each.difference.significant):
         pair = series[each.place], series[0]
-        means = sorted(summarize(one, each.measure).mean for one in pair)
-        is_set = bool(unequal_budgets(pair))
-        note(_difference(each, *pair), each.measure, each.decides, *means, is_set)  # type: ignore[call-arg, arg-type]
-    null = [*_null_effects(effects), *_null_differences(contrasts, series)]
-    return [text for _, text in sorted(found, key=lambda pair: pair[0])], null
+        low, high = sorted(summarize(one, each.measure).mean for one in pair)
+        text, is_set = _difference(each, *pair), bool(unequal_budgets(pair))
+        claims.append(_Claim(text, each.measure, each.decides, low, high, is_set))
+    told = [each for each in claims if each.decides or not (brief or each.is_idle)]
+    real = _first_few(each.text for each in sorted(told, key=_Claim.order))
+    return [*real, *_null_effects(effects), *_null_differences(contrasts, series)]
 
 
 def _difference(contrast: Contrast, one: Series, first: Series) -> str:
@@ -177,7 +217,7 @@ def _difference(contrast: Contrast, one: Series, first: Series) -> str:
         shares = f"{percent(ours)} against {percent(theirs)}"
         return f"{one.label} {does} {run}s than {first.label}: {shares}."
     claim = f"needs {more} {measure.words}"
-    if not (measure.effort or measure.limits[0] == 0):
+    if measure.maximize or not (measure.effort or measure.limits[0] == 0):
         claim = f"reaches a {'higher' if gap.mean > 0 else 'lower'} {measure.words}"
     if math.isinf(gap.mean):
         return f"{one.label} {claim} than {first.label}: {number(ours)} against {number(theirs)}."
@@ -241,31 +281,28 @@ def _null_effects(effects: Iterable[FactorEffect]) -> Iterator[str]:
         yield f"There is no detectable effect of {listed(terms, 'or')} on the {words}."
 
 
-def _described(series: Series) -> str:
-    """Every measure of a contender that is not ranked."""
-    summaries = [(measure, summarize(series, measure)) for measure in series.measures]
-    parts = (f"{m.words} {with_interval(own.mean, own.ci95)}" for m, own in summaries if own.count)
-    return f"{series.label}: {'; '.join(parts)}."
+def _extremes(series: Sequence[Series]) -> Iterator[str]:
+    """The range of a main measure that only describes."""
+    measure = series[0].measures[0]
+    ranked = sorted(series, key=lambda one: -summarize(one, measure).mean)
+    first, last = (
+        f"{with_interval(summary.mean, summary.ci95)} for {one.label}"
+        for one in (ranked[0], ranked[-1])
+        for summary in [summarize(one, measure)]
+    )
+    span = f"runs from {last} to {first}" if len(series) > 1 else f"is {first}"
+    yield f"The {measure.words} {span}."
 
 
 def _published(series: Sequence[Series]) -> Iterator[str]:
     for one in series:
-        measure, known = one.measures[0], one.declared.references(one.full_label)
-        means, summary = known.get(measure.name, {}).get("published"), summarize(one, measure)
-        if means and summary.count:
-            yield (
-                f"For {one.label} the published means are {', '.join(map(number, means))} "
-                f"{measure.words}; this run measured {with_interval(summary.mean, summary.ci95)}."
-            )
-
-
-def _luck(series: Sequence[Series]) -> Iterator[str]:
-    if adjusted := [one for one in series if statistics.without_luck(one.measures[0], one)]:
-        yield (
-            f"The luck of the feedback is removed (estimate {adjusted[0].adjustment}), which "
-            "narrows the intervals and favors no solver. The tables give the plain means too."
-        )
-    yield from luck_notes(series)
+        known = one.declared.references(one.full_label)
+        for measure in one.measures:
+            means, summary = known.get(measure.name, {}).get("published"), summarize(one, measure)
+            if means and summary.count:
+                ours = number(summary.mean, spec := precision([summary.mean, *means]))
+                theirs = listed(number(mean, spec) for mean in means)
+                yield f"{one.label} took {ours} {measure.words}; the published means are {theirs}."
 
 
 def _first_few(sentences: Iterable[str]) -> list[str]:

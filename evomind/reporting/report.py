@@ -21,7 +21,7 @@ from evomind.core.textfile import PathLike
 from evomind.lab.loading import KeptRun
 from evomind.lab.results.tables import overview_tables, ranking_table
 from evomind.lab.studies.results import Study
-from evomind.reporting.findings import findings_of, ranking_findings
+from evomind.reporting.findings import findings_of, overview_findings
 from evomind.reporting.latex import as_latex
 from evomind.reporting.output_folder import open_run, output_folder
 from evomind.reporting.plots.gallery import Part, overview_pictures, parts_of, pictures_of
@@ -158,7 +158,7 @@ def _write(run: KeptRun, out: PathLike | None, reload_after: int | None = None) 
 
 def _overview(run: KeptRun) -> _Section:
     """What spans several parts."""
-    findings = [sentence for ranking in run.rankings for sentence in ranking_findings(ranking)]
+    findings = overview_findings(run)
     tables = [*map(ranking_table, run.rankings), *(each.table for each in run.target_shares)]
     tables += overview_tables(run.comparisons)
     return _Section("Across boards and problems", findings, tables, overview_pictures(run))

@@ -4,8 +4,7 @@ import math
 from collections.abc import Iterator
 
 from evomind.core.formatting import interval, number, precision, with_interval
-from evomind.core.settings import format_settings
-from evomind.core.wording import alternatives, counted
+from evomind.core.wording import alternatives, counted, listed
 from evomind.lab.studies.estimates import Contrast
 from evomind.lab.studies.results import (
     Study,
@@ -28,27 +27,30 @@ def study_findings(study: Study) -> Iterator[str]:
         )
     if (winner := study.winner) is None:
         return
-    if holdout := study.holdout:
-        yield from retest_findings(study, holdout)
+    if study.holdout:
+        yield from study_answer(study, study.holdout)
         yield f"{'Use' if study.changes else 'Keep the start'}: {study.recommended}"
-        yield from shortening_findings(study)
         yield from effect_findings(study)
     yield _best_trial(study, winner)
     yield from search_findings(study)
 
 
-def retest_findings(study: Study, holdout: Holdout) -> Iterator[str]:
-    """The verdict, and all that qualifies it."""
-    noun = run_noun(study)
-    yield _verdict(study, holdout)
+def study_answer(study: Study, holdout: Holdout) -> Iterator[str]:
+    """The verdict, all that qualifies it, and what is left of a gain with fewer changes."""
+    noun, gain = run_noun(study), _second_gain(study, holdout)
+    if gain:
+        gap = holdout.differences[gain]
+        yield f"Tuning made it better in {gap.measure.words}: {_figures(gap)}."
+    yield _verdict(study, holdout, f"In {holdout.measure.words}, tuning" if gain else "Tuning")
     if (holdout.start_unsolved or holdout.tuned_unsolved) and _has_figures(holdout):
         runs = counted(holdout.runs * max(len(holdout.boards), 1), noun)
         yield (
             f"Of {runs}, the start left {holdout.start_unsolved:,} unsolved and the winner "
             f"{holdout.tuned_unsolved:,}."
         )
-    for gap in list(holdout.differences.values())[1:]:
-        if gap.verdict != "no detectable difference" and not gap.decided_by_unsolved:
+    for name, gap in list(holdout.differences.items())[1:]:
+        is_news = name != gain and gap.verdict != "no detectable difference"
+        if is_news and not gap.decided_by_unsolved:
             yield f"The mean {gap.measure.words} went {_from_to(gap)}."
     if holdout.boards and not holdout.unchanged:
         verdicts = (
@@ -58,15 +60,9 @@ def retest_findings(study: Study, holdout: Holdout) -> Iterator[str]:
         yield f"One by one: {'; '.join(verdicts)}."
     if reason := why_plain(study):
         yield f"The figures are plain, with the luck left in: {reason}."
-
-
-def shortening_findings(study: Study) -> Iterator[str]:
-    """What is left of the gain without the changes that it does not need."""
     if short := study.shortened:
-        yield (
-            f"Fewer changes keep the gain. With {format_settings(study.changes)} alone, on the "
-            f"{run_noun(study)}s of the retest, {_figures(short)}."
-        )
+        figures = _figures(short.differences[gain] if gain else short)
+        yield f"Fewer changes keep the gain: with {listed(study.changes)} alone, {figures}."
     if untested := [name for name in study.changes if _may_be_idle(study, name)]:
         yield f"Whether the gain needs the change to {alternatives(untested)} was not tested."
 
@@ -108,7 +104,7 @@ def search_findings(study: Study) -> Iterator[str]:
         )
     if pruned := sum(trial.pruned for trial in study.trials):
         played = counted(study.runs_played, noun)
-        yield f"The race dropped {pruned:,} of {trials}, and played {played} in all."
+        yield f"{pruned:,} of {trials} fell behind and were dropped; the search took {played}."
     if refused := [trial for trial in study.trials if trial.refusal]:
         yield f"{counted(len(refused), 'trial')} could not be played ({refused[0].refusal})."
     if study.trials and all(trial.unsolved_share == 1 for trial in study.trials):
@@ -170,14 +166,20 @@ def _figures(gap: Contrast) -> str:
     )
 
 
-def _verdict(study: Study, holdout: Holdout) -> str:
+def _second_gain(study: Study, holdout: Holdout) -> str | None:
+    """The second objective, if the winner is recommended for that alone."""
+    is_second = holdout.recommends_winner and holdout.verdict != "better"
+    return study.objectives[-1] if is_second and len(study.objectives) > 1 else None
+
+
+def _verdict(study: Study, holdout: Holdout, opening: str) -> str:
     if holdout.unchanged:
         return "Tuning made no difference: no trial beat the start, so keep your settings."
     fresh = counted(holdout.runs, f"fresh {run_noun(study)}")
     undetected = holdout.verdict == "no detectable difference"
-    outcome = f"Tuning made {holdout.verdict if undetected else f'it {holdout.verdict}'}"
+    outcome = f"{opening} made {holdout.verdict if undetected else f'it {holdout.verdict}'}"
     figures = (
-        f"{outcome}: on {fresh}{' with luck removed' * holdout.adjusted}, {_figures(holdout)}."
+        f"{outcome}: {_figures(holdout)}, on {fresh}{' with luck removed' * holdout.adjusted}."
     )
     if undetected and holdout.ci95[0] < holdout.ci95[1]:
         return f"{figures} Any difference in that interval could hide; a larger holdout narrows it."

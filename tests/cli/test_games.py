@@ -19,7 +19,7 @@ def test_solve_shows_each_turn(cli):
     assert (record["secret"], record["solved"], record["turns"][-1]["black"]) == ("32", True, 2)
     shown = cli(*arguments).out
     assert all(turn["guess"] in shown for turn in record["turns"])
-    assert f"Solved 32 in {len(record['turns'])} guesses" in shown
+    assert shown.startswith(f"Solved 32 in {len(record['turns'])} guesses")
     assert "the turns ran out" in cli(*arguments, "--max-turns", 1).out
 
 

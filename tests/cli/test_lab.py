@@ -72,7 +72,7 @@ def test_tune_for_both_searches_the_effort_too(cli):
     study = cli(*command, "--json").json
     assert {"budget", "candidates"} <= set(study["best"])
     assert {"guesses", "evaluations", "solver"} <= set(study["front"][0])
-    assert "The front" in cli(*command).out
+    assert ": the front, " in cli(*command).out
 
 
 def test_a_dry_run_plays_and_writes_nothing(cli, tmp_path):

@@ -33,5 +33,5 @@ def test_solve_shows_its_generations(cli):
     assert traced["turns"] == plain["turns"]
     assert traced["trace"][0]["generation"] == 0
     assert all(point["candidates"] <= point["consistent_codes"] for point in traced["trace"])
-    assert cli(*game, "--trace").out.startswith("Turn 2 held ")
+    assert "\n\nTurn 2 held " in cli(*game, "--trace").out
     assert "no generations" in cli("solve", "--solver", "swaszek", "--trace").out

@@ -93,7 +93,7 @@ def test_verdicts_follow_the_adjusted_difference(cli, tmp_path):
     text = cli(*words, "--out", tmp_path).out
     result = load(tmp_path).results[1]
     assert (result.difference.significant, result.adjusted_difference.significant) == (False, True)
-    assert (result.verdict, "better" in text) == ("better", True)
+    assert (result.verdict, text.startswith("most-parts needed")) == ("better", True)
     assert "most-parts needs fewer guesses" in " ".join(findings_of(load(tmp_path).records[0]))
 
 

@@ -185,7 +185,7 @@ def test_a_grid_leads_with_the_main_measure_and_grows_without_playing_again(cli,
         before.results[1].series.column("moves").tolist()
         == grown.results[4].series.column("moves").tolist()
     )
-    assert re.search(r"\nmine +0.1 +300 +12 ", cli("run", file, "--out", out).out)
+    assert re.search(r"\nmine +0.1 +300 +[0-9]\.[0-9]{3} ", cli("run", file, "--out", out).out)
 
 
 @pytest.mark.parametrize("solvers", [["knuth"], ["swaszek", "entropy"], ["knuth", "swaszek", "ga"]])

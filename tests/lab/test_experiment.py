@@ -89,7 +89,7 @@ def test_everything_runs_into_one_folder(write, cli):
     printed = cli(*command, "--json").json
     assert [row["game"] for row in printed["results"]] == ["2x3"] * 3 + ["3x3"] * 3 + ["2x3"] * 2
     assert (len(printed["sweeps"][0]["results"]), printed["studies"][1]["trials"]) == (2, 2)
-    assert cli(*command).out.count("=" * 80) == 7  # the parts, and their ranks
+    assert cli(*command).out.count("\n== ") == 7  # the parts, after their ranks
 
 
 def test_a_grid_value_that_is_given_twice_is_played_once(write):

@@ -97,4 +97,4 @@ def test_a_benchmark_shows_the_exact_mean_only_where_it_holds(cli):
     words += [word for solver in solvers for word in ("--solver", solver)]
     exact = [row["exact_evaluations"] for row in cli(*words, "--json").json["results"]]
     assert exact == [evomind.exact_evaluations("onemax:length=5,values=3"), 243, None, None, None]
-    assert " 243.00\n" in cli(*words).out
+    assert " 243.00 " in cli(*words).out

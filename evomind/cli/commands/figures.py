@@ -68,7 +68,11 @@ def report(
     import evomind.reporting.report
 
     files = evomind.reporting.report.report(folder, out=out, watch=watch, every=every)
-    _print_files(files, as_json)
+    if as_json:
+        _print_files(files, as_json)
+        return
+    page, markdown, latex = files
+    print(f"Open {page}\nIts tables are beside it, as {markdown.name} and {latex.name}.")
 
 
 @app.command()

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from evomind.cli.options import GameName, Json, MaxTurns, Seed, SolverText, Symbols
-from evomind.cli.output import print_json, print_table, record_json
+from evomind.cli.output import print_json, print_sentences, print_table, record_json
 from evomind.cli.views.hint import feedback_json
 from evomind.cli.word_options import Allowed, Answers
 from evomind.core.errors import InputError
@@ -103,20 +103,21 @@ def solve(
         from evomind.cli.views.trace import print_trace, trace_json
     if as_json:
         return print_json(record_json(record) | ({"trace": trace_json(record)} if trace else {}))
+    print_sentences([_outcome(record, max_turns or game.turn_limit)])
+    print()
+    _print_turns(game, record)
     if trace:
         print_trace(record)
-    _print_turns(game, record)
-    guesses = counted(record.guesses, "guess", "guesses")
-    if record.solved:
-        print(f"\nSolved {record.secret} in {guesses} and {record.evaluations:,} evaluations.")
-    else:
-        reason = (
-            "the turns ran out"
-            if record.guesses == (max_turns or game.turn_limit)
-            else "the solver gave up"
-        )
-        print(f"\nUnsolved after {guesses}: {reason}. The secret was {record.secret}.")
     return None
+
+
+def _outcome(record: "GameRecord", turn_limit: int) -> str:
+    guesses = counted(record.guesses, "guess", "guesses")
+    if not record.solved:
+        reason = "the turns ran out" if record.guesses == turn_limit else "the solver gave up"
+        return f"Unsolved after {guesses}: {reason}. The secret was {record.secret}."
+    cost = f" and {record.evaluations:,} evaluations (codes tried against the feedback so far)"
+    return f"Solved {record.secret} in {guesses}{cost * bool(record.evaluations)}."
 
 
 def _run_once(text: str, solver: str, seed: int, replay: Path | None, as_json: bool) -> None:

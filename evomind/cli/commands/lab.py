@@ -119,6 +119,7 @@ def run(
         int | None,
         count_option(help="Rehearse with at most N runs and trials of everything."),
     ] = None,
+    brief: Annotated[bool, typer.Option("--brief", help="Print the answers only.")] = False,
     jobs: Jobs = None,
     scheduler: Scheduler = None,
     out: Out = None,
@@ -138,7 +139,7 @@ def run(
         kept = run_experiment(
             file, cap=cap, jobs=jobs, scheduler=scheduler, out=out, progress=progress
         )
-    print_run(kept, as_json=as_json, out=out)
+    print_run(kept, as_json=as_json, out=out, brief=brief)
 
 
 @app.command()

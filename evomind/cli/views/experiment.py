@@ -1,6 +1,6 @@
 """Printing an experiment's plan, and the results of any run."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any
@@ -9,20 +9,22 @@ from evomind.cli.output import (
     print_json,
     print_kept,
     print_lines,
-    print_paragraph,
+    print_sentences,
     print_tables,
     record_json,
 )
-from evomind.cli.views.study import print_study, study_json
+from evomind.cli.views.study import answer_of, print_advice, study_json, tables_of
+from evomind.core.tabular import Table
 from evomind.lab.experiment import PlannedPart
 from evomind.lab.loading import KeptRun
 from evomind.lab.published.beside import compare_published
 from evomind.lab.results.benchmark import Benchmark
-from evomind.lab.results.tables import ranking_table
-from evomind.reporting.findings import findings_of, ranking_findings
+from evomind.lab.results.tables import brief_table, difference_tables, ranking_table
+from evomind.lab.studies.results import Study
+from evomind.reporting.findings import contrasts_beyond_grid, findings_of, overview_findings
+from evomind.reporting.glossary import Glossary
 
 _LISTED_CONTENDERS = 12
-_RULE = f"\n{'=' * 80}\n"
 
 
 def print_plan(parts: Sequence[PlannedPart], *, as_json: bool) -> None:
@@ -47,43 +49,64 @@ def print_plan(parts: Sequence[PlannedPart], *, as_json: bool) -> None:
 def print_benchmark(
     benchmark: Benchmark, *, as_json: bool = False, out: Path | None = None
 ) -> None:
-    """The tables of one comparison, and its main finding."""
+    """The answer of one comparison, and its table."""
     if as_json:
         print_json({"results": results_json(benchmark)})
         return
-    print_tables(benchmark.tables)
-    if len(benchmark) > 1 and benchmark[0].series.declared.has_merit:
-        count = 1 + benchmark.is_grid + (not benchmark.finished)
-        print_paragraph(" ".join(findings_of(benchmark)[:count]))
+    _print_parts([benchmark])
     print_kept(out)
 
 
 def print_run(
-    run: KeptRun, *, as_json: bool, out: Path | None = None, published: bool = False
+    run: KeptRun,
+    *,
+    as_json: bool,
+    out: Path | None = None,
+    published: bool = False,
+    brief: bool = False,
 ) -> None:
-    """Every comparison, then the ranks across them, then every study."""
+    """The answers of all parts, and then, unless `brief`, their tables."""
     standing = compare_published(run) if published else None
     if as_json:
         print_json(_run_json(run) | ({"published": standing.rows} if standing else {}))
         return
-    parts: list[Any] = [*run.records, *run.rankings, *run.studies]
+    if findings := overview_findings(run):
+        print_sentences(findings)
+        print()
+    across = [*map(ranking_table, run.rankings), *(each.table for each in run.target_shares)]
+    across += standing.tables if standing else ()
+    _print_parts([*run.records, *run.studies], across, brief=brief)
+    if not brief:
+        print_kept(out)
+
+
+def _print_parts(
+    parts: Sequence[Benchmark | Study], across: Sequence[Table] = (), *, brief: bool = False
+) -> None:
+    glossary, tables = Glossary(), list[Table]()
     for place, part in enumerate(parts):
-        if place:
-            print(_RULE)
-        if isinstance(part, Benchmark):
-            print_benchmark(part)
-        elif place < len(run.records) + len(run.rankings):
-            print_tables([ranking_table(part)])
-            print_paragraph(" ".join(ranking_findings(part)))
+        if len(parts) > 1:
+            print_lines("\n" * bool(place) + f"== {part.name}")
+        if isinstance(part, Study):
+            print_sentences(map(glossary.sentence, answer_of(part)))
+            print_advice(part)
+            tables += tables_of(part)
         else:
-            print_study(part)
-    if tables := [
-        *(each.table for each in run.target_shares),
-        *(standing.tables if standing else ()),
-    ]:
-        print(_RULE)
-        print_tables(tables)
-    print_kept(out)
+            print_sentences(map(glossary.sentence, findings_of(part, brief=True)))
+            tables += _tables_of(part)
+    if not brief:
+        print()
+        print_tables(map(glossary.table, [*across, *tables]))
+
+
+def _tables_of(benchmark: Benchmark) -> Iterator[Table]:
+    """The means, and the differences that the answer has not told."""
+    series = benchmark.comparison.series
+    if series[0].measures:
+        yield brief_table(benchmark.name, benchmark.seed, benchmark.results)
+    if len(series) > 2 and series[0].declared.has_merit:
+        deciding = (each for each in contrasts_beyond_grid(benchmark) if each.decides)
+        yield from difference_tables(benchmark.name, series, deciding, brief=True)
 
 
 def results_json(benchmark: Benchmark) -> list[dict[str, Any]]:

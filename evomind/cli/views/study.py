@@ -1,17 +1,17 @@
 """Printing a tuning study, of any kind of task."""
 
 import shlex
-from collections.abc import Callable, Iterable, Sequence
-from dataclasses import replace
+from collections.abc import Callable, Sequence
 from typing import Any
 
-from evomind.cli.output import print_json, print_lines, print_paragraph, print_tables, record_json
+from evomind.cli.output import print_json, print_sentences, print_tables, record_json
 from evomind.core.tabular import Table
-from evomind.core.wording import counted
-from evomind.lab.studies.results import Study, analysis_of, measure_of, run_noun
+from evomind.lab.studies.results import Study, analysis_of
 from evomind.lab.studies.retest import Holdout
 from evomind.lab.studies.trials import Trial
-from evomind.reporting import study_findings, study_tables
+from evomind.reporting.glossary import Glossary
+from evomind.reporting.study_findings import search_findings, study_answer
+from evomind.reporting.study_tables import study_tables
 
 
 def study_json(study: Study) -> dict[str, Any]:
@@ -56,36 +56,22 @@ def print_study(
     if as_json:
         print_json(study_json(study))
         return
-    winner, holdout = _outcome(study)
-    noun = run_noun(study)
-    aims = " and ".join(
-        f"{'maximizing' if measure.maximize else 'minimizing'} {measure.words}"
-        for measure in (measure_of(study, name) for name in study.objectives)
-    ).replace("minimizing guesses and minimizing", "minimizing guesses and")
-    print_lines(
-        f"{study.name}: {counted(len(study.trials), 'trial')} of {'up to ' * study.raced}"
-        f"{counted(study.runs, noun)}, {aims} ({study.sampler}, seed {study.seed})"
-    )
-    _print(study_tables.parameters_table(study))
-    _say([*study_findings.effect_findings(study), *study_findings.search_findings(study)])
-    if len(study.objectives) > 1:
-        first, second = (measure_of(study, name).words for name in study.objectives)
-        print_paragraph(
-            f"The front, as the trials measured it. The winner is the best in {first} for no more "
-            f"{second} than trial 0."
-        )
-        _print(*study.tables)
-    print_lines(f"\nTrial {winner.number} against the start, on {holdout.runs:,} fresh {noun}s:")
-    _print(study_tables.retest_table(study))
-    _print(study_tables.boards_table(study))
-    _say(study_findings.retest_findings(study, holdout))
-    if len(study.path) > 1:
-        print_lines(
-            f"\nFrom the start to the winner, on {study.path[0].runs:,} more fresh {noun}s:"
-        )
-        _print(study_tables.path_table(study))
-    _say(study_findings.shortening_findings(study))
-    _print_advice(study, holdout, spell)
+    glossary = Glossary()
+    print_sentences(map(glossary.sentence, answer_of(study)))
+    print()
+    print_tables(map(glossary.table, tables_of(study)))
+    print_advice(study, spell)
+
+
+def answer_of(study: Study) -> list[str]:
+    """What the retest says."""
+    return list(study_answer(study, _outcome(study)[1]))
+
+
+def tables_of(study: Study) -> list[Table]:
+    """The retest, the parameters with what became of the trials, the path, and any front."""
+    notes = list(search_findings(study))
+    return study_tables(study, notes, best_trials=len(study.objectives) > 1)
 
 
 def _outcome(study: Study) -> tuple[Trial, Holdout]:
@@ -95,22 +81,11 @@ def _outcome(study: Study) -> tuple[Trial, Holdout]:
     return winner, holdout
 
 
-def _say(sentences: Iterable[str]) -> None:
-    if text := " ".join(sentences):
-        print_paragraph(text)
-
-
-def _print(table: Table) -> None:
-    if table.rows:
-        print()
-        print_tables([replace(table, caption="", notes=())])
-
-
-def _print_advice(
-    study: Study, holdout: Holdout, spell: Callable[[str], Sequence[str]] | None
-) -> None:
+def print_advice(study: Study, spell: Callable[[str], Sequence[str]] | None = None) -> None:
+    """The settings to go on with, as options."""
+    _, holdout = _outcome(study)
     if holdout.recommends_winner:
-        heading = "To use that" if study.shortened else "To use the winner"
+        heading = "To use those changes" if study.shortened else "To use the winner"
     elif holdout.unchanged:
         heading = "Your settings"
     else:

@@ -27,13 +27,12 @@ def trace_json(record: GameRecord) -> list[dict[str, Any]]:
 def print_trace(record: GameRecord) -> None:
     """Print a table for each turn that searched."""
     if not record.trace:
-        print_lines("There are no generations to show: no turn of this game evolved a guess.\n")
+        print_lines("\nThere are no generations to show: no turn of this game evolved a guess.")
     for turn, group in itertools.groupby(trace_json(record), lambda point: point["turn"]):
         points = list(group)
-        print_lines(f"{_summary(record, turn, points[-1])}\n")
+        print_lines(f"\n{_summary(record, turn, points[-1])}\n")
         rows = [_cells(point, list(record.curves)) for point in points]
         print_table(list(rows[0]), [list(row.values()) for row in rows], left=())
-        print()
 
 
 def _summary(record: GameRecord, turn: int, last: dict[str, Any]) -> str:

@@ -29,38 +29,88 @@ from evomind.lab.storage.series import Comparison, Series
 Column = tuple[str, Sequence[str]]
 
 INTERVAL = "95% interval"
+_LUCK_REMOVED = "luck removed"
 
 _FEWEST_FOR_AN_OVERVIEW, _MOST_SIDE_BY_SIDE = 2, 8
 
 
 def mean_tables(name: str, seed: int, results: Sequence[Result]) -> Iterator[Table]:
-    """The main measure, and then the others. Measures that only describe get a table each."""
+    """The main measure, and then the others. Measures that only describe share one table."""
     series = [result.series for result in results]
-    kind, runs = series[0].declared, sorted({one.runs for one in series})
-    size = f"{runs[0]:,} to " * (len(runs) > 1) + counted(runs[-1], kind.run)
-    caption = f"{name}: {size}{' each' * (len(series) > 1)}, seed {seed}"
-    own = [
+    kind, caption, notes = series[0].declared, _caption(name, seed, series), _notes(results)
+    if not kind.has_merit:
+        yield _descriptions(caption, results, notes)
+        return
+    yield _table(caption, series, [*_main_columns(series), *_own_columns(results)], notes)
+    if rest := [column for each in kind.measures[1:] for column in _other_columns(series, each)]:
+        yield _table(f"{name}: the other means of a {kind.run}", series, rest)
+
+
+def brief_table(name: str, seed: int, results: Sequence[Result]) -> Table:
+    """The means that fit a terminal: those that decide, the next one, and the time."""
+    series = [result.series for result in results]
+    kind, deciding = series[0].declared, deciding_measures(series)
+    if not kind.has_merit:
+        return next(mean_tables(name, seed, results))
+    columns, failed = [*_main_columns(series), *_own_columns(results)], any_failed(series)
+    headers = [header for header, _ in columns]
+    if failed and INTERVAL in headers[: headers.index("SD")]:  # the expected cost's decides
+        del columns[headers.index(INTERVAL)]
+    for measure in kind.measures[1:]:
+        if measure in deciding or measure == kind.measures[1] or measure.is_timing:
+            own = _other_columns(series, measure)
+            columns += (each for each in own if measure in deciding or each[0] != INTERVAL)
+    spared = {"longest (s)", "longest (ms)", *["solved"] * (not failed)}
+    if failed or _LUCK_REMOVED in headers:  # their columns take the room
+        spared |= {"SD", "its secret", "best run"}
+    all_solved = kind.solvable and not failed and series[0].runs > 1
+    columns = [column for column in columns if column[0] not in spared]
+    caption = _caption(name, seed, series) + ", all solved" * all_solved
+    return _table(caption, series, columns, _notes(results))
+
+
+def _caption(name: str, seed: int, series: Sequence[Series]) -> str:
+    runs = sorted({one.runs for one in series})
+    size = f"{runs[0]:,} to " * (len(runs) > 1) + counted(runs[-1], series[0].declared.run)
+    return f"{name}: {size}{' each' * (len(series) > 1)}, seed {seed}"
+
+
+def _notes(results: Sequence[Result]) -> list[str]:
+    series = [result.series for result in results]
+    notes = [*luck_notes(series), *budget_notes(series), *filter(None, [series[0].declared.caveat])]
+    if any(getattr(result, "noisy", False) for result in results):
+        notes.append("The fitness is noisy, so a run's best is the mean of fresh evaluations.")
+    if all(getattr(result, "max_hypervolume", None) == 0 for result in results):
+        notes.append("No feasible code beats that point in every objective; is it bad enough?")
+    return notes
+
+
+def _own_columns(results: Sequence[Result]) -> list[Column]:
+    """The figures that are special to a kind, where any result has one."""
+    series = [result.series for result in results]
+    kind = series[0].declared
+    return [
         (header, cells_of(values))
         for figure, header in kind.shown.items()
         if any(values := [getattr(result, figure) for result in results])
         and not (figure == "best" and kind.solvable and not any_failed(series))
     ]
-    main, *others = kind.measures
-    if kind.has_merit:
-        first = [*_main_columns(series), *own]
-        rest = [column for measure in others for column in _other_columns(series, measure)]
-    else:
-        first, rest = [*_means(series, main), *own], []
-    notes = [*luck_notes(series), *budget_notes(series), *filter(None, [kind.caveat])]
-    if any(getattr(result, "noisy", False) for result in results):
-        notes.append("The fitness is noisy, so a run's best is the mean of fresh evaluations.")
-    if all(getattr(result, "max_hypervolume", None) == 0 for result in results):
-        notes.append("No feasible code beats that point in every objective; is it bad enough?")
-    yield _table(caption, series, first, notes)
-    if rest:
-        yield _table(f"{name}: the other means of a {kind.run}", series, rest)
-    for measure in () if kind.has_merit else others:
-        yield _table(f"{name}: {measure.words}", series, _means(series, measure))
+
+
+def _descriptions(caption: str, results: Sequence[Result], notes: Sequence[str]) -> Table:
+    """A row for each measure and contender, with any figures from theory beside the mean."""
+    series = [result.series for result in results]
+    groups = [_means(series, measure) for measure in series[0].declared.measures]
+    groups += ([column] for column in _own_columns(results))
+    beside = list(dict.fromkeys(header for _, *others in groups for header, _ in others))
+    rows = [
+        [words, label, means[place]]
+        + [dict(others)[header][place] if header in dict(others) else "" for header in beside]
+        for (words, means), *others in groups
+        for place, label in enumerate(short_labels(series))
+    ]
+    notes = [*_mark_notes(series, [means for means, *_ in groups]), *notes]
+    return Table(caption, ["measure", "solver", "mean", *beside], rows, (0, 1), 2, notes)
 
 
 def luck_notes(series: Sequence[Series]) -> Iterator[str]:
@@ -82,7 +132,7 @@ def budget_notes(series: Sequence[Series]) -> Iterator[str]:
 
 
 def difference_tables(
-    name: str, series: Sequence[Series], contrasts: Iterable[Contrast]
+    name: str, series: Sequence[Series], contrasts: Iterable[Contrast], *, brief: bool = False
 ) -> Iterator[Table]:
     """A table for each measure, of the paired differences from the first contender."""
     by_measure = defaultdict[Measure, list[Contrast]](list)
@@ -93,11 +143,12 @@ def difference_tables(
         if not own[0].decides and all(gap.ci95 == (0, 0) for gap in gaps):
             continue
         columns = difference_columns(gaps, share=measure.is_share)
+        columns = [each for each in columns if not (brief and each[0] == "effect size")]
         if partial := any(gap.pairs < series[0].runs for gap in gaps):
             columns.insert(0, ("pairs", cells_of([gap.pairs for gap in gaps])))
         columns.append(("verdict", [each.verdict for each in own]))
         words = measure.words + " with luck removed" * _is_adjusted(measure, series[0])
-        caption = f"{name}: {words}, minus {short_labels(series)[0]}, {kind.run} for {kind.run}"
+        caption = f"{name}: {words}, against {short_labels(series)[0]} on the same {kind.run}s"
         notes = ["Undetected: any difference within the interval could hide. More runs narrow it."]
         notes *= any(each.verdict == "undetected" for each in own)
         notes += [
@@ -208,7 +259,7 @@ def _main_columns(series: Sequence[Series]) -> Iterator[Column]:
         yield spread
     if adjusted:
         (_, means), spread, *_ = _means(series, forms, bold=all(forms))
-        yield from [("luck removed", means), spread]
+        yield from [(_LUCK_REMOVED, means), spread]
     yield "SD", cells_of([statistics.summarize(one, main).sd for one in series])
     for form in (each for each in deciding if each.form in ("expected", "feasible")):
         yield from _means(series, form, bold=True)
@@ -268,15 +319,16 @@ def _table(
 ) -> Table:
     """A table of means, with what its marks stand for."""
     columns = [column for column in columns if set(column[1]) != {MISSING}]
-    cells, run = [cell for _, cells in columns for cell in cells], series[0].declared.run
-    scope = f"solved {run}s" if series[0].declared.solvable else f"{run}s where it came about"
-    marks = {
-        f"* Of the {scope} only.": any(cell.endswith("*") for cell in cells),
-        f"Expected: the cost of all {run}s, failed ones too, per solved {run}.": any(
-            header.startswith("expected") for header, _ in columns
-        ),
-    }
-    return _named(caption, series, columns, [*filter(marks.get, marks), *notes])
+    return _named(caption, series, columns, [*_mark_notes(series, columns), *notes])
+
+
+def _mark_notes(series: Sequence[Series], columns: Sequence[Column]) -> Iterator[str]:
+    run = series[0].declared.run
+    if any(cell.endswith("*") for _, cells in columns for cell in cells):
+        scope = f"solved {run}s" if series[0].declared.solvable else f"{run}s where it came about"
+        yield f"* Of the {scope} only."
+    if any(header.startswith("expected") for header, _ in columns):
+        yield f"Expected: the cost of all {run}s, failed ones too, per solved {run}."
 
 
 def _named(

@@ -166,7 +166,7 @@ def _leader(series: Sequence[Series], measure: Measure) -> str:
     if math.isinf(summary.mean):
         return f"The mean {measure.words} is infinite, since some runs found nothing feasible."
     spec = precision([summarize(one, measure).mean for one in (best, *others[:1])], summary.ci95)
-    average = " on average" * (best.runs > 1)
+    average = f" on average over {counted(best.runs, best.declared.run)}" * (best.runs > 1)
     if measure.effort:
         unit, claim = f" {measure.words}{average}", "needed"
     else:

@@ -67,9 +67,9 @@ from .lab.theory.run_times import best_fixed_rate as best_fixed_rate
 from .lab.theory.run_times import exact_evaluations as exact_evaluations
 from .lab.theory.schemes import ExactSelection as ExactSelection
 from .lab.tuning import tune as tune
+from .problems.baseball.runs import BaseballTrace as BaseballTrace
+from .problems.baseball.runs import trace_baseball as trace_baseball
 from .problems.baseball.settings import BaseballGA as BaseballGA
-from .problems.baseball.traced import BaseballTrace as BaseballTrace
-from .problems.baseball.traced import trace_baseball as trace_baseball
 from .problems.problem import Problem as Problem
 from .reporting.exports.export import export as export
 from .reporting.plots.convergence import plot_convergence as plot_convergence

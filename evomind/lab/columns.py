@@ -24,3 +24,11 @@ def join_columns(parts: Sequence[Columns]) -> Columns:
     """One part after another. A column that some lack, such as a rare curve, is NaN there."""
     names = dict.fromkeys(name for part in parts for name in part)
     return {name: np.concatenate([column_or_nan(part, name) for part in parts]) for name in names}
+
+
+def join_curves(by_run: Mapping[int, Mapping[str, Any]]) -> Columns:
+    """The curves of some runs, with their numbers in a column `run`."""
+    arrays = {run: {name: np.asarray(own[name]) for name in own} for run, own in by_run.items()}
+    return join_columns(
+        [{"run": np.full(count_rows(own), run), **own} for run, own in arrays.items()]
+    )

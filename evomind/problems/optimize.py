@@ -172,6 +172,7 @@ class Optimizer:
                 with self._evolution.blame:
                     finds = self._recheck(rechecks, finds)
         best = finds[-1][1] if finds else math.inf
+        is_cut = driver.evaluations in (driver.cutoff, goal.last_chance)
         return RunRecord(
             solved=goal.is_reached,
             evaluations=driver.evaluations,
@@ -180,7 +181,7 @@ class Optimizer:
             genes=self._problem.space.reported(goal.best[0]) if best < math.inf else (),
             seconds=work_clock() - started,
             improvements=[(int(count), sign * value) for count, value in finds if value < math.inf],
-            curves=curves_of(driver.points, best, sign) if trace else {},
+            curves=curves_of(driver.points, best, sign, is_cut=is_cut) if trace else {},
             **self._remarks(rechecks),
         )
 
@@ -272,8 +273,20 @@ def optimize(
     return record
 
 
-def curves_of(points: list[Point], best: float, sign: float) -> dict[str, Sequence[float]]:
-    """The curves of a run whose best value, minimized, was `best`."""
+def curves_of(
+    points: list[Point], best: float, sign: float, *, is_cut: bool = True
+) -> dict[str, Sequence[float]]:
+    """The curves of a run whose best value, minimized, was `best`.
+
+    If it `is_cut` in mid-generation, its last point saw only some children, and no population.
+    """
+    if is_cut and len(points) > 1:
+        *whole, last = points
+        standing = whole[-1]
+        # A lone individual is sure to give way to a better child.
+        is_lone = whole[0].evaluations == 1 and standing.mean == standing.best
+        mean = min(standing.mean, last.best) if is_lone else standing.mean
+        points = [*whole, last._replace(mean=mean, diversity=standing.diversity)]
     names = dict.fromkeys(name for point in points for name in point.recorded)
     return {
         "generation": [point.generation + 1 for point in points],

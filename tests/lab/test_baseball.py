@@ -10,8 +10,8 @@ from evomind.lab.benchmark import benchmark
 from evomind.lab.kinds.baseball.sweep import plan_sweep, sweep_pressure
 from evomind.lab.kinds.baseball.tuning import baseball_subject, tune_baseball
 from evomind.lab.loading import load
+from evomind.problems.baseball.runs import trace_baseball
 from evomind.problems.baseball.settings import BaseballGA
-from evomind.problems.baseball.traced import trace_baseball
 
 
 def test_a_sweeps_first_run_is_the_traced_run_with_the_same_seed():
@@ -28,9 +28,9 @@ def test_a_sweeps_first_run_is_the_traced_run_with_the_same_seed():
 
 
 def test_long_curves_thin_out_but_keep_their_end():
-    rules = "digits=10,mutation=0,duplicates=keep,max_generations=530"
+    rules = "digits=10,mutation=0,duplicates=keep,max_generations=210"
     curve = sweep_pressure(0.6, rules=rules, runs=1).results[0].series.traces()
-    assert curve["generation"].tolist()[498:] == [499, 500, 510, 521, 530]
+    assert curve["generation"].tolist()[199:] == [200, 201, 205, 209, 210]
 
 
 def test_a_sweep_is_the_general_benchmark_with_its_last_generation_counted_whole():

@@ -9,8 +9,8 @@ from evomind.lab.execution import execute
 from evomind.lab.kinds.baseball.sweep import sweep_pressure
 from evomind.lab.kinds.baseball.tuning import tune_baseball
 from evomind.lab.running.plans import ComparisonPlan
+from evomind.problems.baseball.runs import trace_baseball
 from evomind.problems.baseball.settings import BaseballGA
-from evomind.problems.baseball.traced import trace_baseball
 from evomind.reporting.exports.export import export
 from evomind.reporting.plots.gallery import pictures_of
 from tests.reporting.scripted import Scripted, keep

@@ -176,3 +176,23 @@ def test_a_curve_that_is_recorded_in_a_game_is_kept():
 
     traces = benchmark("3x4", Recording(budget=50), runs=3)[0].series.traces()
     assert (traces["evaluations"] - traces["spent"]).tolist() == [10] * len(traces["run"])
+
+
+@pytest.mark.parametrize("solver", ["ga", "umda", "mu-plus-lambda", "ga:budget=700"])
+def test_the_generation_in_which_a_run_stops_does_not_bend_its_curves(solver):
+    (result,) = evomind.benchmark("onemax:length=60", solver, runs=1)
+    curves = result.series.traces()
+    assert (curves["best"][-1], curves["evaluations"][-1]) == (
+        result.best,
+        result.series.column("evaluations")[0],
+    )
+    assert (curves["mean"][-1], curves["diversity"][-1]) == (
+        curves["mean"][-2],
+        curves["diversity"][-2],
+    )
+
+
+@pytest.mark.parametrize("solver", ["one-plus-one", "one-plus-one:budget=40"])
+def test_the_mean_of_one_individual_is_its_best_to_the_end(solver):
+    curves = evomind.benchmark("onemax:length=20", solver, runs=10)[0].series.traces()
+    assert curves["mean"].tolist() == curves["best"].tolist()

@@ -5,6 +5,7 @@ import importlib
 import json
 import os
 import random
+import shlex
 import shutil
 import sqlite3
 import sys
@@ -208,6 +209,15 @@ def test_every_kind_of_0_2_0_opens_and_exports(name):
     shutil.copytree(KINDS / name, "kept")
     assert evomind.load("kept").finished
     assert "summary.csv" in [path.name for path in evomind.export("kept")]
+
+
+def test_a_sweep_of_0_2_0_goes_on(cli):
+    shutil.copytree(KINDS / "sweep", "kept")
+    before = evomind.load("kept")
+    runs = before.sweeps[0][0].runs + 2
+    outcome = cli(*shlex.split(before.command)[1:], "--runs", runs, "--jobs", 1, "--out", "kept")
+    assert outcome.status == 0, outcome.err
+    assert {result.runs for result in evomind.load("kept").sweeps[0]} == {runs}
 
 
 def test_numbas_generators_follow_the_seed():

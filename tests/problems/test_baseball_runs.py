@@ -15,10 +15,10 @@ from evomind.algorithms.evolution import Evolution
 from evomind.core.errors import InputError
 from evomind.core.randomness import Purpose
 from evomind.engine.driver import Driver
-from evomind.problems.baseball import traced
+from evomind.problems.baseball import runs
 from evomind.problems.baseball.algorithm import PublishedGA
+from evomind.problems.baseball.runs import trace_baseball
 from evomind.problems.baseball.settings import BaseballGA, pressure_of
-from evomind.problems.baseball.traced import trace_baseball
 from evomind.problems.optimize import Optimizer
 from tests.naive import baseball as naive
 
@@ -41,11 +41,11 @@ def gas(draw):
     )
 
 
-def runs_of(ga, runs, seed=0):
+def runs_of(ga, count, seed=0):
     chosen = (
         evomind.make_solver("baseball-ga").with_settings(**ga.solver_keys).on_problem(ga.problem)
     )
-    return list(Optimizer(chosen, ga.problem).runs(seed, Purpose.BENCHMARK, np.arange(runs), 0))
+    return list(Optimizer(chosen, ga.problem).runs(seed, Purpose.BENCHMARK, np.arange(count), 0))
 
 
 def digits(text):
@@ -158,7 +158,7 @@ def test_deap_tools_work_on_a_traced_run():
 
 
 def test_a_trace_past_its_limit_is_refused(monkeypatch):
-    monkeypatch.setattr(traced, "MAX_TRACED_GENES", 50)
+    monkeypatch.setattr(runs, "MAX_TRACED_GENES", 50)
     with pytest.raises(InputError, match="max_generations to 5 or less"):
         trace_baseball(BaseballGA(digits=10, mutation=0, duplicates="keep"))
 

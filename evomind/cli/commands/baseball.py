@@ -51,8 +51,8 @@ def trace(
 
     Example: evomind baseball trace --goal 73461 --pressure 0.6
     """
+    from evomind.problems.baseball.runs import trace_baseball
     from evomind.problems.baseball.settings import BaseballGA
-    from evomind.problems.baseball.traced import trace_baseball
 
     run = trace_baseball(BaseballGA(pressure=pressure, **rules), goal=goal, seed=seed)
     if as_json:

@@ -28,6 +28,7 @@ _REPLAY_SECONDS = 0.05  # for each series, although one run is replayed however 
 _COSTLY_SECONDS = 2.0  # a longer run gets a witness
 _WITNESS_SECONDS = 0.5
 _FEWEST_EVALUATIONS = 3
+_DENSE_GENERATIONS = 200
 _TIMING = "seconds"
 _NOISE = "%s has noise that no seed repeats, so only edits to its code can be noticed."
 
@@ -164,10 +165,12 @@ def _outcome(store: Store, order: Order) -> Outcome:
     columns = dict(_first_runs(store, order.name, order.runs))
     for name in (_TIMING, "compiled", "cache_hits"):  # how a run was made is no part of its outcome
         columns.pop(name, None)
-    # The mean of each generation depends on every code in it, and not only on the best.
-    curves = next(store.chunks(order.name, "traces", ("run", "mean")), {})
+    # The mean of each generation depends on every code in it, and not only on the best. Releases
+    # differ in how they thin a long curve out, and in the point at which a run is cut short.
+    curves = next(store.chunks(order.name, "traces", ("run", "generation", "mean")), {})
     if "mean" in curves:
-        columns["curve"] = curves["mean"][curves["run"] == 0]
+        means = curves["mean"][(curves["run"] == 0) & (curves["generation"] <= _DENSE_GENERATIONS)]
+        columns["curve"] = means[: max(len(means) - 1, 1)]
     return {name: _checksum(values.tolist()) for name, values in columns.items()}
 
 

@@ -5,9 +5,9 @@ from typing import Any, Literal, Self
 import numpy as np
 from pydantic import Field, model_validator
 
-from evomind.core.arrays import Floats, Genes
+from evomind.core.arrays import Floats, Genes, Integers
 from evomind.core.members import kernel_method
-from evomind.core.randomness import occurs_before
+from evomind.core.randomness import Purpose, draw_codes, occurs_before
 from evomind.core.settings import number
 from evomind.problems.hidden import HiddenOptimum
 from evomind.spaces.space import MAX_VALUES, Space
@@ -37,6 +37,10 @@ class NumberBaseball(HiddenOptimum):
     @property
     def best(self) -> float:
         return STRIKE * self.digits
+
+    def draw(self, seed: int, purpose: Purpose, runs: Integers) -> Genes:
+        """The secrets of the game of the same name, in one call."""
+        return draw_codes(self.digits, self.values, False, seed, purpose, runs)
 
     def spelled(self) -> dict[str, Any]:
         return {"digits": self.digits, "values": self.values} | self.changed()

@@ -51,22 +51,27 @@ def draw_first(rules: Rules, genes: Genes, state: Words) -> None:
 @kernel_part
 def breed(rules: Rules, old: Members, new: Members, state: Words) -> bool:
     """Turn `new` into its elites and unscored children, if it can be filled. `old` is scratch."""
-    size, length = new.genes.shape
+    if rules.packed and new.genes.shape[1] == _PUBLISHED_DIGITS:
+        return _breed(rules, old, new, _PUBLISHED_DIGITS, state)  # so that loops over digits unroll
+    return _breed(rules, old, new, new.genes.shape[1], state)
+
+
+@kernel_part
+def _breed(rules: Rules, old: Members, new: Members, length: int, state: Words) -> bool:
+    size = len(new.genes)
     for row in range(size):
         copy_row(old.genes, row, new.genes, row)
-        old.fitness[row], old.keys[row] = new.fitness[row], _key(new.genes[row])
+        old.fitness[row], old.keys[row] = new.fitness[row], _key(new.genes[row], length)
     _keep_elites(rules, old, new, state)
     for row in range(size):
         rules.taken[row] = new.keys[row] if row < rules.elites and rules.drop_duplicates else -1
     pool = old if rules.parents == FROM_OLD_LIST else new
     for row in range(rules.elites, size):
         choices = (row, rules.elites, size)[rules.parents]
-        if not rules.packed:
-            is_bred = _breed_row(rules, pool, choices, new, row, state)
-        elif length == _PUBLISHED_DIGITS:  # a constant, so that the loops over digits unroll
-            is_bred = _breed_key(rules, pool.keys, choices, new, row, _PUBLISHED_DIGITS, state)
-        else:
+        if rules.packed:
             is_bred = _breed_key(rules, pool.keys, choices, new, row, length, state)
+        else:
+            is_bred = _breed_row(rules, pool, choices, new, row, state)
         if not is_bred:
             return False
     return True
@@ -107,7 +112,7 @@ def _breed_row(
         _cross_rows(rules, pool.genes[mother], pool.genes[father], new.genes[row], state)
         if random_share(state) < rules.mutation:
             _mutate(rules, new.genes, row, state)
-        key = _key(new.genes[row])
+        key = _key(new.genes[row], new.genes.shape[1])
         is_copy = rules.drop_duplicates and _is_among(rules.taken, key)
         if not (is_copy and _has_a_copy(new.genes, row)) and not (
             rules.distinct and _repeats_a_digit(new.genes, row)
@@ -198,9 +203,9 @@ def _draw_cut(rules: Rules, length: int, state: Words) -> int:
 
 
 @kernel_part
-def _key(digits: Genes) -> int:
+def _key(digits: Genes, length: int) -> int:
     key = 0
-    for place in range(len(digits)):
+    for place in range(length):
         key ^= int(digits[place]) << (_DIGIT_BITS * place & 63)
     return key
 

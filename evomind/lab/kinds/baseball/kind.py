@@ -81,16 +81,18 @@ class BaseballKind(Kind):
 
     def improvements(self, blocks: Blocks, seed: int, purpose: Purpose) -> Iterator[Columns]:
         """A sweep keeps only totals, so its runs are made again, and checked against those."""
-        from evomind.lab.kinds.baseball.task import BaseballTask  # loads the kernels
+        from evomind.lab.kinds.problem.task import ProblemTask  # loads the kernels
         from evomind.problems.baseball.settings import BaseballGA
+        from evomind.solvers import make_solver
 
-        task, done = BaseballTask(BaseballGA(**self.settings)), 0
+        ga, done = BaseballGA(**self.settings), 0
+        task = ProblemTask(ga.problem, make_solver("baseball-ga").with_settings(**ga.solver_keys))
         for kept in blocks("generations", "evaluations"):
             runs = np.arange(done, done := done + len(kept["generations"]))
-            again = task.general.run(seed, purpose, runs, trace=0).results
+            again = task.run(seed, purpose, runs, trace=0).results
             if (again["generations"] != kept["generations"]).any():
                 raise InputError(
-                    f"this version of evomind plays {task.label} differently from the one that "
+                    f"this version of evomind plays {ga.label} differently from the one that "
                     "kept it; run it again into a new folder"
                 )
             yield {**again, **kept}

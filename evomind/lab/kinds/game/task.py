@@ -14,7 +14,7 @@ from evomind.core.randomness import Purpose, solver_rng
 from evomind.games.protocol import Solver
 from evomind.games.referee import GameRecord, check_max_turns, play_game
 from evomind.games.rules import Game
-from evomind.lab.columns import Columns, join_columns
+from evomind.lab.columns import Columns, join_curves
 from evomind.lab.kinds.game.kind import ADJUSTED_GUESSES, FIRST_HIT, without_luck
 from evomind.lab.kinds.game.secrets import Secrets
 from evomind.lab.kinds.game.spelling import one_word, spell
@@ -164,9 +164,9 @@ class _TreeTask(GameTask):
 
 def as_chunk(indices: Integers, records: Sequence[GameRecord]) -> Chunk:
     """The games of some runs, and the curves of those that were traced."""
-    traced = zip(indices.tolist(), records, strict=True)
-    curves = [_curves(run, record) for run, record in traced if record.trace]
-    return Chunk(_results(records), join_columns(curves))
+    runs = zip(indices.tolist(), records, strict=True)
+    curves = {run: trace_columns(record) for run, record in runs if record.trace}
+    return Chunk(_results(records), join_curves(curves))
 
 
 def _results(records: Sequence[GameRecord]) -> Columns:
@@ -189,7 +189,3 @@ def _feedback(record: GameRecord) -> str:
 def _mean_first_hit(record: GameRecord) -> float:
     hits = record.first_hits
     return sum(hits) / len(hits) if hits else math.nan
-
-
-def _curves(run: int, record: GameRecord) -> Columns:
-    return {"run": np.full(len(record.trace), run), **trace_columns(record)}

@@ -1,7 +1,7 @@
 """The task of one algorithm running on one problem."""
 
 import functools
-from collections.abc import Hashable, Mapping
+from collections.abc import Callable, Hashable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from typing import Any, cast
 
@@ -10,7 +10,7 @@ import numpy as np
 from evomind.core.arrays import Integers
 from evomind.core.randomness import Purpose
 from evomind.games.protocol import Solver
-from evomind.lab.columns import join_columns
+from evomind.lab.columns import join_curves
 from evomind.lab.kinds.problem.kind import Findings, write_improvements
 from evomind.lab.task import Chunk, SolverTask, Task
 from evomind.problems.optimize import Optimizer
@@ -22,7 +22,25 @@ _REMARKS = ("seconds", "rechecks", "noisy", "cache_hits", "compiled")
 _MOST_IDLE = 8
 
 #: By its id, each of the latest tasks with its optimizer, which takes milliseconds to link.
-_idle: dict[int, tuple["ProblemTask", Optimizer]] = {}
+_idle: dict[int, tuple[Task, Optimizer]] = {}
+
+
+def make_runs(
+    task: Task,
+    new: Callable[[], Optimizer],
+    seed: int,
+    purpose: Purpose,
+    runs: Integers,
+    trace: int,
+) -> Iterator[tuple[int, Any]]:
+    """Each run's number and record, from the task's last optimizer or else from a `new` one."""
+    kept = _idle.pop(id(task), None)
+    optimizer = kept[1] if kept else new()
+    yield from zip(runs.tolist(), optimizer.runs(seed, purpose, runs, trace), strict=True)
+    if optimizer.is_all_ours:  # users' code may have changed by the next chunk
+        _idle[id(task)] = task, optimizer
+        for key in list(_idle)[:-_MOST_IDLE]:
+            _idle.pop(key, None)
 
 
 @dataclass(frozen=True)
@@ -60,11 +78,8 @@ class ProblemTask(SolverTask):
         return type(self.solver).__name__, self.problem.identity["function"]
 
     def run(self, seed: int, purpose: Purpose, indices: Integers, trace: int) -> Chunk:
-        rows, curves = [], []
-        kept = _idle.pop(id(self), None)
-        optimizer = kept[1] if kept else self.optimizer()
-        records = optimizer.runs(seed, purpose, indices, trace)
-        for run, record in zip(indices.tolist(), records, strict=True):
+        rows, curves = [], {}
+        for run, record in make_runs(self, self.optimizer, seed, purpose, indices, trace):
             numbers, texts, traced = self._findings(record)
             rows.append(
                 {name: getattr(record, name) for name in _NUMBERS}
@@ -73,18 +88,13 @@ class ProblemTask(SolverTask):
                 | texts
             )
             if traced:
-                columns = {name: np.asarray(values) for name, values in traced.items()}
-                curves.append({"run": np.full(len(columns["generation"]), run), **columns})
-        if optimizer.is_all_ours:  # users' code may have changed by the next chunk
-            _idle[id(self)] = self, optimizer
-            for key in list(_idle)[:-_MOST_IDLE]:
-                _idle.pop(key, None)
+                curves[run] = traced
         results = {
             name: np.fromiter(cells, object) if name in texts else np.array(cells)
             for name in rows[0]
             for cells in [[row[name] for row in rows]]
         }
-        return Chunk(results, join_columns(curves))
+        return Chunk(results, join_curves(curves))
 
     def optimizer(self) -> Optimizer:
         """What makes the runs."""

@@ -16,7 +16,7 @@ from evomind.core.structs import struct
 from evomind.engine.driver import Driver, Fitness
 from evomind.engine.population import Population, unevaluated
 from evomind.games.protocol import Solver
-from evomind.lab.columns import join_columns
+from evomind.lab.columns import join_curves
 from evomind.lab.kinds.selection.selectors import NUMBERED, Select, Selector, selector_of
 from evomind.lab.task import Chunk, SolverTask
 from evomind.problems.optimize import DEFAULT_BUDGET
@@ -60,7 +60,7 @@ class SelectionTask(SolverTask):
 
     def run(self, seed: int, purpose: Purpose, indices: Integers, trace: int) -> Chunk:
         assert isinstance(self.solver, Algorithm)
-        selector, rows, curves = selector_of(self.solver), [], []
+        selector, rows, curves = selector_of(self.solver), [], {}
         size, budget = selector.scheme.size, self.solver.budget or DEFAULT_BUDGET
         driver = Driver(NUMBERED.space, budget, by_distance=True)
         select = selector.start(driver)
@@ -81,12 +81,10 @@ class SelectionTask(SolverTask):
             lost, generations = copies[-1] == 0, len(copies) - 1.0
             rows.append((not lost, gain, loss, generations if copies[-1] == size else np.nan, lost))
             if run < trace:
-                steps = np.arange(len(copies))
-                runs = np.full(len(copies), run)
-                curves.append({"run": runs, "generation": steps, "copies": np.array(copies)})
+                curves[run] = {"generation": range(len(copies)), "copies": copies}
         names = ("solved", "intensity", "diversity_loss", "takeover_generations", "best_lost")
         results = dict(zip(names, map(np.array, zip(*rows, strict=True)), strict=True))
-        return Chunk(results, join_columns(curves))
+        return Chunk(results, join_curves(curves))
 
 
 @struct

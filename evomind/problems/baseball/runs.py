@@ -1,49 +1,78 @@
-"""One run of the number-baseball GA, generation by generation."""
+"""Runs of the number-baseball GA as its source counts them: the last generation is scored whole."""
 
 import functools
 import itertools
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from evomind.algorithms.evolution import Configuration, Evolution
-from evomind.core.arrays import Genes, Words
+from evomind.algorithms.evolution import Configuration
+from evomind.core.arrays import Genes
 from evomind.core.errors import InputError, quote
+from evomind.core.members import kernel_method
 from evomind.core.randomness import Purpose, Role, stream_states
+from evomind.core.structs import struct
+from evomind.engine.driver import Goal
 from evomind.engine.population import Individual, Maximized, Population
 from evomind.games.drawing import draw_secret
+from evomind.games.rules import Code
 from evomind.problems.baseball.algorithm import PublishedGA
 from evomind.problems.baseball.settings import BaseballGA
+from evomind.problems.optimize import Optimizer, curves_of
 
 MAX_TRACED_GENES = 1_000_000
 
 
-class Follower:
-    """Makes runs of one GA generation by generation, one run after another."""
+@struct
+class _WholeGenerations(Goal):
+    """Ends a run with the generation that holds the goal, or that spends the budget."""
+
+    target: float
+
+    @kernel_method
+    def review(self, population: Population) -> None:
+        search, best = population.search, 0.0
+        for value in population.fitness:
+            best = min(best, value)
+        search.gains = best
+        search.finished = best <= self.target or search.evaluations >= search.budget
+
+
+class BaseballOptimizer(Optimizer):
+    """A run gives its best score, its generations and any curves."""
 
     def __init__(self, ga: BaseballGA) -> None:
-        chosen = Configuration(PublishedGA.pick(ga.solver_keys), budget=1)
-        driver = chosen.driver(ga.problem.space)
-        driver.fitness = ga.problem.fitness(driver)
-        self._ga, self._evolution = ga, Evolution(chosen, driver)
+        keys = ga.solver_keys
+        super().__init__(Configuration(PublishedGA.pick(keys), keys["budget"]), ga.problem)
+        self._driver.reviews, self._driver.cutoff = True, keys["budget"] + 1
 
-    def follow(self, goal: Genes, state: Words) -> Iterator[Population]:
-        """Yield generations until one holds the goal, the limit is hit, or no child can be bred."""
-        driver = self._evolution.driver
-        driver.fitness.optimum = goal
-        driver.begin(state[0], rng=None)
-        for population in itertools.islice(self._evolution.generations(), self._ga.max_generations):
+    def follow(self, goal: Code, state: int) -> Iterator[Population]:
+        """One run toward a given goal, generation by generation."""
+        self._fitness.optimum = np.array(goal, np.uint8)
+        self._driver.begin(state, None)
+        for population in self._evolution.generations():
             yield population.widened()
-            if holds_goal(self._ga, population):
+            if self._driver.tick(population):
                 return
 
+    def _new_goal(self) -> Goal:
+        return _WholeGenerations(target=-(self._problem.target or 0))
 
-def holds_goal(ga: BaseballGA, population: Population) -> bool:
-    """Only the goal scores a strike for every digit."""
-    return bool(population.fitness[population.fitness.argmin()] == -ga.top_score)
+    def _run(self, state: int, rng: Any, trace: bool) -> tuple[float, int, Mapping[str, Any]]:
+        driver = self._driver
+        driver.begin(state, None, trace)
+        self._evolution.run()
+        curves = curves_of(driver.points, driver.gains, -1, is_cut=False) if trace else {}
+        return -driver.gains, driver.generation, curves
+
+
+def endings(ga: BaseballGA, best: Any, generations: Any) -> NDArray[np.str_]:
+    """How runs ended: `solved`, at the `limit`, or `stuck` without a new child."""
+    unsolved = np.where(generations == ga.max_generations, "limit", "stuck")
+    return np.where(best == ga.top_score, "solved", unsolved)
 
 
 def as_text(digits: Genes) -> NDArray[np.str_]:
@@ -106,20 +135,15 @@ def trace_baseball(
     if not isinstance(ga, BaseballGA):
         raise InputError(f"expected the settings as a BaseballGA, not {quote(ga)}")
     code = draw_secret(ga.game, seed) if goal is None else ga.game.parse_code(goal)
-    state = stream_states(seed, Purpose.BENCHMARK, Role.SOLVER, np.arange(1))
+    (state,) = stream_states(seed, Purpose.BENCHMARK, Role.SOLVER, np.arange(1))
     most = MAX_TRACED_GENES // ga.population
-    populations = list(
-        itertools.islice(Follower(ga).follow(np.array(code, np.uint8), state), most + 1)
-    )
+    populations = list(itertools.islice(BaseballOptimizer(ga).follow(code, state), most + 1))
     if len(populations) > most:
         raise InputError(
             f"this run passes the limit of {MAX_TRACED_GENES:,} traced genes; "
             f"set max_generations to {most:,} or less"
         )
-    if holds_goal(ga, populations[-1]):
-        ending = "solved"
-    else:
-        ending = "limit" if len(populations) == ga.max_generations else "stuck"
+    ending = str(endings(ga, -populations[-1].fitness.min(), len(populations)))
     trace = [
         list(map(ScoredGene, as_text(each.genes).tolist(), (-each.fitness).astype(int).tolist()))
         for each in populations

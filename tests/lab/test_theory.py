@@ -98,3 +98,16 @@ def test_a_benchmark_shows_the_exact_mean_only_where_it_holds(cli):
     exact = [row["exact_evaluations"] for row in cli(*words, "--json").json["results"]]
     assert exact == [evomind.exact_evaluations("onemax:length=5,values=3"), 243, None, None, None]
     assert " 243.00 " in cli(*words).out
+
+
+@pytest.mark.parametrize("compute", [evomind.exact_evaluations, evomind.best_fixed_rate])
+def test_exact_means_refuse_a_target_short_of_the_optimum(compute):
+    with pytest.raises(evomind.InputError, match="leave the target out"):
+        compute("onemax:length=100,target=60")
+    assert compute("onemax:length=9,target=9") == compute("onemax:length=9")
+
+
+def test_no_exact_mean_stands_beside_runs_that_start_or_stop_otherwise():
+    listed = evomind.make_solver("random-search").with_settings(start_from=[[0, 0], [0, 1], [1, 0]])
+    results = evomind.benchmark("onemax:length=2", [listed, "one-plus-one:patience=2"], runs=2)
+    assert [result.exact_evaluations for result in results] == [None, None]

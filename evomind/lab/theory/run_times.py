@@ -100,7 +100,7 @@ def exact_mean_of_runs(
     """
     if problem["function"] not in _PROBLEMS or "code digest" in keys or keys.get("resample"):
         return None
-    if problem["target"] != problem["length"]:
+    if problem["target"] != problem["length"] or keys.get("patience") or keys.get("start_from"):
         return None
     space, mean = Space(problem["length"], problem["values"]), math.inf
     if name == "random-search":
@@ -126,6 +126,8 @@ def _solved_problem(given: Problem | str) -> tuple[str, Space]:
         raise InputError(
             f"exact means are known for {' and '.join(_PROBLEMS)}, not for {problem.label}"
         )
+    if problem.target != problem.space.length:
+        raise InputError(f"exact means run to the optimum; leave the target out of {problem.label}")
     return name, problem.space
 
 

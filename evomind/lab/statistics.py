@@ -8,6 +8,7 @@ import math
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 import scipy  # its parts load on first use
@@ -81,15 +82,17 @@ class Success:
         return float(ends.low), float(ends.high)
 
 
-class _Moments:
+class Moments:
     """A running mean and spread, merged block by block (Chan, Golub and LeVeque, 1979).
 
     It keeps the root of the sum of squares, which neither 1e-200 nor 1e200 takes out of range.
     """
 
-    def __init__(self) -> None:
+    def __init__(self, *blocks: Floats) -> None:
         self.count, self.total, self._root = 0, 0.0, 0.0
         self.lowest, self.highest = math.inf, -math.inf
+        for values in blocks:
+            self.add(values)
 
     def add(self, values: Floats) -> None:
         if not (count := len(values)):
@@ -127,6 +130,26 @@ class _Moments:
 def t_quantile(runs: int) -> float:
     """How many standard errors the interval of a mean reaches to either side."""
     return float(scipy.special.stdtrit(runs - 1, 1 - ALPHA / 2))
+
+
+def mean_interval(mean: float, margin: float, *, is_ratio: bool = False) -> Interval:
+    """A ratio's error is a factor, so its interval is taken on a log scale."""
+    if is_ratio and 0 < mean < math.inf:
+        return mean / math.exp(margin / mean), mean * math.exp(margin / mean)
+    return mean - margin, mean + margin
+
+
+def t_test(mean: float, sd: float, runs: int) -> tuple[float, float]:
+    """The t statistic and the two-sided p-value. Without any spread, the sign test stands in."""
+    if sd == 0:
+        return float(np.sign(mean)) * math.sqrt(runs), sign_test(runs if mean else 0, 0)
+    score = mean / sd * math.sqrt(runs)
+    return score, float(2 * scipy.special.stdtr(runs - 1, -abs(score)))
+
+
+def ratio_influence(costs: Floats, solved: Any, ratio: float, rate: float) -> Floats:
+    """Each run's pull on `ratio`, the mean cost over the `rate` of success (the delta method)."""
+    return np.asarray((costs - ratio * solved) / rate)
 
 
 def expected(measure: Measure) -> Measure:
@@ -176,7 +199,9 @@ def values_of(series: Series, measure: Measure) -> Iterator[Floats]:
         if measure.form == "feasible":
             yield np.isfinite(values).astype(np.float64)
         elif measure.form == "expected":
-            yield cost + (values - cost * solved) / rate if rate else np.full(len(values), cost)
+            yield cost + (
+                ratio_influence(values, solved, cost, rate) if rate else np.zeros(len(values))
+            )
         else:
             yield np.where(solved, values, np.nan) if measure.solved_only else values
 
@@ -190,10 +215,8 @@ def summarize(series: Series, measure: Measure | str) -> Summary:
         ci95 = Success(count, round(moments.total), series.exact).ci95
     elif series.exact and not measure.is_timing:
         ci95 = mean, mean
-    elif measure.form == "expected" and mean > 0:  # a ratio's error is a factor
-        ci95 = mean / math.exp(margin / mean), mean * math.exp(margin / mean)
     else:
-        ci95 = mean - margin, mean + margin
+        ci95 = mean_interval(mean, margin, is_ratio=measure.form == "expected")
     highest = moments.highest if count else math.nan
     return Summary(
         count, moments.total, mean, moments.sd, _cut(ci95, limits(series, measure)), highest
@@ -248,7 +271,7 @@ def paired_difference(series: Series, baseline: Series, measure: Measure | str) 
     """
     measure, runs = _as_measure(measure), min(series.runs, baseline.runs)
     series, baseline = series.head(runs), baseline.head(runs)
-    gaps, base, signs, endless = _Moments(), _Moments(), Counter[float](), Counter[float]()
+    gaps, base, signs, endless = Moments(), Moments(), Counter[float](), Counter[float]()
     for ours, theirs in zip(values_of(series, measure), values_of(baseline, measure), strict=True):
         with np.errstate(invalid="ignore"):
             differences = ours - theirs
@@ -270,15 +293,13 @@ def paired_difference(series: Series, baseline: Series, measure: Measure | str) 
             return Difference(runs, before, mean, _UNDEFINED, math.nan, p, p)
     mean, sd, count = gaps.mean, gaps.sd, gaps.count
     effect = mean / sd if sd else mean and math.copysign(math.inf, mean)
-    ci95 = mean - gaps.margin, mean + gaps.margin
+    ci95 = mean_interval(mean, gaps.margin)
     if exact and count:
         p, ci95 = float(mean == 0), (mean, mean)
     elif measure.is_share and count:
         p, ci95 = sign_test(signs[1], signs[-1]), _share_interval(signs[1], signs[-1], count)
-    elif sd == 0 and mean:  # no spread to test against: the sign test stands in
-        p = sign_test(count, 0)
     else:
-        p = float(2 * scipy.special.stdtr(count - 1, -abs(effect) * math.sqrt(count)))
+        _, p = t_test(mean, sd, count)
     (low, high), (least, most) = limits(series, measure), limits(baseline, measure)
     return Difference(count, base.mean, mean, _cut(ci95, (low - most, high - least)), effect, p, p)
 
@@ -315,11 +336,11 @@ def corrected(differences: Sequence[Difference]) -> list[Difference]:
     return [replace(each, p_holm=p) for each, p in zip(differences, p_values, strict=True)]
 
 
-def _moments_of(series: Series, measure: Measure) -> _Moments:
+def _moments_of(series: Series, measure: Measure) -> Moments:
     """Remembered on the series, since tables, findings and pictures all ask for the same."""
-    known: dict[object, _Moments] = series.memo
+    known: dict[object, Moments] = series.memo
     if (key := (measure.name, measure.solved_only, measure.form)) not in known:
-        moments = _Moments()
+        moments = Moments()
         for values in values_of(series, measure):
             moments.add(values[~np.isnan(values)])
         known[key] = moments

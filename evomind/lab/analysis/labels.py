@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from evomind.core.settings import format_settings
-from evomind.lab.analysis.settings import FAMILY, spelled_settings, varying_settings
+from evomind.lab.analysis.settings import FAMILY, by_family, spelled_settings, varying_settings
 from evomind.lab.storage.series import Series
 
 _SHORT_LABEL, _LONG_LABEL = 24, 48
@@ -22,7 +22,7 @@ class Group(NamedTuple):
 
 def short_labels(series: Sequence[Series]) -> list[str]:
     """Each result's short name if it has one, or else no more of its label than sets it apart."""
-    labels, families = [one.label for one in series], _families(series)
+    labels, families = [one.label for one in series], by_family(series)
     if all(_is_named(one) or len(one.label) <= _SHORT_LABEL for one in series):
         return labels
     for family, places in families.items():
@@ -45,7 +45,7 @@ def name_columns(series: Sequence[Series]) -> dict[str, list[str]]:
     if not 0 < len(factors) <= _MOST_SETTING_COLUMNS:
         return {noun: short_labels(series)}
     names = [one.label for one in series]
-    for family, places in _families(series).items():
+    for family, places in by_family(series).items():
         for place in places if len(places) > 1 else ():
             names[place] = names[place].partition(":")[0] if _is_named(series[place]) else family
     return ({noun: names} if families or any(map(_is_named, series)) else {}) | factors
@@ -53,7 +53,7 @@ def name_columns(series: Sequence[Series]) -> dict[str, list[str]]:
 
 def shared_settings(series: Sequence[Series]) -> Iterator[str]:
     """For each algorithm that several results are of, a label of what they have in common."""
-    for places in _families(series).values():
+    for places in by_family(series).values():
         first, *others = (spelled_settings(series[place].full_label) for place in places)
         shared = {k: v for k, v in first.items() if all(each.get(k) == v for each in others)}
         if others and shared:
@@ -97,7 +97,7 @@ def _split(
 
 def _factors(series: Sequence[Series]) -> dict[str, list[str]]:
     """Each setting that varies within an algorithm, with every result's value, or else ""."""
-    families = _families(series)
+    families = by_family(series)
     factors = defaultdict[str, list[str]](lambda: [""] * len(series))
     for family, places in families.items():
         own = {FAMILY: [family] * len(places)} if len(families) > 1 else {}
@@ -127,11 +127,6 @@ def _telling(members: Sequence[Series]) -> list[str]:
         needed.append(max(factors, key=lambda key: distinct([*needed, key])))
     rest = ",..." * (len(needed) < len(factors))
     return [_label({key: row[key] or "none" for key in needed}) + rest for row in rows]
-
-
-def _families(series: Sequence[Series]) -> dict[str, list[int]]:
-    names = [spelled_settings(one.full_label).get(FAMILY, "") for one in series]
-    return _by_value(names, range(len(series)))
 
 
 def _by_value(values: Sequence[str], places: Iterable[int]) -> dict[str, list[int]]:

@@ -56,10 +56,10 @@ def find_grids(series: Sequence[Series]) -> tuple[Grid, ...]:
 
     Baselines that stand outside are left out.
     """
-    families = defaultdict[str, list[Series]](list)
-    for one in series:
-        families[_family(one)].append(one)
-    if whole := _as_grid([one for one in series if len(families[_family(one)]) > 1]):
+    places = by_family(series)
+    families = {name: [series[place] for place in own] for name, own in places.items()}
+    alone = {own[0] for own in places.values() if len(own) == 1}
+    if whole := _as_grid([one for place, one in enumerate(series) if place not in alone]):
         return (whole,)
     grids = {
         name: grid
@@ -73,8 +73,12 @@ def find_grids(series: Sequence[Series]) -> tuple[Grid, ...]:
     )
 
 
-def _family(series: Series) -> str:
-    return spelled_settings(series.full_label).get(FAMILY, "")
+def by_family(series: Sequence[Series]) -> dict[str, list[int]]:
+    """The places of each algorithm's contenders."""
+    families = defaultdict[str, list[int]](list)
+    for place, one in enumerate(series):
+        families[spelled_settings(one.full_label).get(FAMILY, "")].append(place)
+    return dict(families)
 
 
 def _as_grid(series: Sequence[Series]) -> Grid | None:

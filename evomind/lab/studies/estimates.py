@@ -11,12 +11,11 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy import special
 
 from evomind.core.arrays import Floats
 from evomind.lab import statistics
 from evomind.lab.kind import Kind, Measure
-from evomind.lab.statistics import ALPHA, Interval
+from evomind.lab.statistics import ALPHA, Interval, Moments, mean_interval
 from evomind.lab.storage.series import Series
 from evomind.lab.studies.boards import Boards
 
@@ -56,16 +55,13 @@ class Estimate(NamedTuple):
     @property
     def sd(self) -> float:
         """Of one run."""
-        return _sd(self.influence) if math.isfinite(self.value) else math.nan
+        return Moments(self.influence).sd if math.isfinite(self.value) else math.nan
 
     @property
     def ci95(self) -> Interval:
         """The interval of the value."""
-        margin = _margin(self.sd, len(self.influence))
-        if not (self.is_ratio and 0 < self.value < math.inf):
-            return self.value - margin, self.value + margin
-        factor = math.exp(margin / self.value)
-        return self.value / factor, self.value * factor
+        margin = Moments(self.influence).margin if math.isfinite(self.value) else math.nan
+        return mean_interval(self.value, margin, is_ratio=self.is_ratio)
 
 
 def study_measure(kind: Kind, name: str) -> Measure:
@@ -93,7 +89,7 @@ class Estimator:
         self.start = [_on_board(series, measure) for series in start]
         self._efforts = [_mean_effort(series, measure) for series in start]
         self._spreads = [
-            _sd(values[np.isfinite(values)])
+            Moments(values[np.isfinite(values)].astype(np.float64)).sd
             for board in zip(*sample or [start], strict=True)
             for values in [np.concatenate([series.column(measure.name) for series in board])]
         ]
@@ -211,11 +207,10 @@ def _on_board(series: Series, measure: Measure) -> Estimate:
         value = math.inf if measure.effort else math.nan
         return Estimate(value, np.zeros(len(values)), failed[None], False)
     paid = np.where(np.isfinite(values) if measure.effort else counted, values, 0)
-    unit = _power_of_two(paid)
-    value = math.fsum(paid / unit) / int(counted.sum()) * unit
+    value = math.fsum(paid) / int(counted.sum())
     if counted.all() and not np.ptp(values):
         value = float(values[0])  # rounding must not pass for noise, nor for a difference
-    influence = (paid - value * counted) / counted.mean()
+    influence = statistics.ratio_influence(paid, counted, value, counted.mean())
     return Estimate(value, influence, failed[None], measure.effort and bool(failed.any()))
 
 
@@ -230,17 +225,14 @@ def _paired(new: Estimate, old: Estimate) -> tuple[float, float, Interval]:
     runs, gap = len(new.influence), new.value - old.value
     if not math.isfinite(gap):
         return gap, math.nan, (math.nan, math.nan)
-    tested, sd = gap, _sd(new.influence - old.influence)
-    ci95 = gap - _margin(sd, runs), gap + _margin(sd, runs)
     if (new.is_ratio or old.is_ratio) and min(new.value, old.value) > 0:
         tested = math.log(new.value / old.value)
-        sd = _sd(new.influence / new.value - old.influence / old.value)
-        ci95 = _ratio_interval(new, old, tested, _margin(sd, runs))
-    if sd == 0:  # no spread to test against: the sign test stands in
-        score = float(np.sign(gap)) * math.sqrt(runs)
-        return score, statistics.sign_test(runs if gap else 0, 0), ci95
-    score = tested / sd * math.sqrt(runs)
-    return score, float(2 * special.stdtr(runs - 1, -abs(score))), ci95
+        errors = Moments(new.influence / new.value - old.influence / old.value)
+        ci95 = _ratio_interval(new, old, tested, errors.margin)
+    else:
+        tested, errors = gap, Moments(new.influence - old.influence)
+        ci95 = mean_interval(gap, errors.margin)
+    return *statistics.t_test(tested, errors.sd, runs), ci95
 
 
 def _ratio_interval(new: Estimate, old: Estimate, log_ratio: float, margin: float) -> Interval:
@@ -257,19 +249,3 @@ def _ratio_interval(new: Estimate, old: Estimate, log_ratio: float, margin: floa
         for shift in (-margin, margin)
     )
     return low, high
-
-
-def _sd(values: Floats) -> float:
-    """Taken in units of the largest value, since the square of 1e-200 is no float."""
-    if len(values) < 2:
-        return math.nan
-    unit = _power_of_two(values)
-    return unit * float(np.std(values / unit - values[0] / unit, ddof=1))
-
-
-def _power_of_two(values: Floats) -> float:
-    return 2.0 ** (math.frexp(np.abs(values).max())[1] - 1)
-
-
-def _margin(sd: float, runs: int) -> float:
-    return statistics.t_quantile(runs) * sd / math.sqrt(runs)

@@ -57,8 +57,8 @@ from .lab.results.result import Result as Result
 from .lab.statistics import Difference as Difference
 from .lab.storage.series import Series as Series
 from .lab.strategies import build_strategy as build_strategy
+from .lab.studies.ablation import AblationStep as AblationStep
 from .lab.studies.effects import Effect as Effect
-from .lab.studies.path import AblationStep as AblationStep
 from .lab.studies.results import Study as Study
 from .lab.studies.retest import Holdout as Holdout
 from .lab.studies.trials import Trial as Trial

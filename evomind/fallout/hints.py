@@ -1,11 +1,13 @@
 """Which word to try on a real terminal, and the chance of being locked out."""
 
+import itertools
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
 
 import numpy as np
 
+from evomind.core.arrays import Flags, Integers
 from evomind.core.errors import InputError, whole_number
 from evomind.core.randomness import Purpose, Role, stream_states
 from evomind.fallout.attempts import Attempt, find_word, parse_attempts
@@ -80,10 +82,13 @@ def fallout_hint(
     if tries is None:
         tries = max(DEFAULT_TRIES - len(attempts), 0)
     tries = whole_number("tries", tries, 0, MAX_TRIES)
-    remaining = _fitting(playable, attempts)
+    guessed = as_letters(listed)[[listed.index(word) for word, _ in attempts]]
+    earned = (guessed[:, None] == as_letters(playable)).sum(axis=2)  # by attempt and password
+    is_wrong = earned != np.array([likeness for _, likeness in attempts])[:, None]
+    remaining = tuple(itertools.compress(playable, ~is_wrong.any(axis=0)))
     hint = FalloutHint(status="open", remaining=remaining, tried=tuple(attempts), tries=tries)
     if not remaining:
-        return replace(hint, status="contradiction", suspects=_suspects(playable, attempts))
+        return replace(hint, status="contradiction", suspects=_suspects(attempts, earned, is_wrong))
     if any(word == remaining[0] for word, _ in attempts):
         return replace(hint, status="solved", guess=remaining[0], failure_chance=0.0)
     if tries == 0:
@@ -92,32 +97,18 @@ def fallout_hint(
     return replace(hint, guess=guess, failure_chance=chance, failure_paths=paths)
 
 
-def _likeness(word: str, other: str) -> int:
-    return sum(a == b for a, b in zip(word, other, strict=True))
-
-
 def _split_duds(duds: str | Iterable[str]) -> list[str]:
     return split_words(duds if isinstance(duds, str) else " ".join(map(str, duds)))
 
 
-def _fitting(words: Iterable[str], attempts: Sequence[Attempt]) -> tuple[str, ...]:
+def _suspects(
+    attempts: Sequence[Attempt], earned: Integers, is_wrong: Flags
+) -> tuple[FalloutSuspect, ...]:
+    alone = is_wrong & (is_wrong.sum(axis=0) == 1)
     return tuple(
-        word
-        for word in words
-        if all(_likeness(word, tried) == likeness for tried, likeness in attempts)
-    )
-
-
-def _suspects(words: Sequence[str], attempts: Sequence[Attempt]) -> tuple[FalloutSuspect, ...]:
-    corrections: dict[int, set[int]] = {}
-    for word in words:
-        actual = [_likeness(word, tried) for tried, _ in attempts]
-        wrong = [turn for turn, (_, given) in enumerate(attempts) if actual[turn] != given]
-        if len(wrong) == 1:
-            corrections.setdefault(wrong[0], set()).add(actual[wrong[0]])
-    return tuple(
-        FalloutSuspect(turn + 1, *attempts[turn], tuple(sorted(corrections[turn])))
-        for turn in sorted(corrections)
+        FalloutSuspect(turn + 1, *attempt, tuple(np.unique(earned[turn, alone[turn]]).tolist()))
+        for turn, attempt in enumerate(attempts)
+        if alone[turn].any()
     )
 
 

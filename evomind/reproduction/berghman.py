@@ -1,6 +1,6 @@
 """The mean guesses of Berghman, Goossens and Leus (2009)."""
 
-from evomind.reproduction.enumerating import sample_games
+from evomind.reproduction.measurements import sample_games
 from evomind.reproduction.sampled import Checked, MeanFigure, Rival
 
 _GAMES_BEHIND_8X12 = 100  # the one sample size that we know, and so assumed on every board

@@ -1,8 +1,8 @@
 """Knuth's strategy as kubabuda/mastermind.net measured it, and the other one-step rules."""
 
 from evomind.lab.benchmark import benchmark
-from evomind.reproduction.enumerating import SOURCE, exact_rows, sample_passes
 from evomind.reproduction.figures import Context, ExactFigure
+from evomind.reproduction.measurements import SOURCE, exact_rows, sample_passes
 from evomind.reproduction.sampled import Checked, MeanFigure, Rival, Sample
 
 

@@ -3,10 +3,9 @@
 from functools import partial
 from statistics import fmean
 
-from evomind.lab.benchmark import benchmark
 from evomind.lab.published.runs import BUDGET, LENGTH, SOURCE, published_runs
-from evomind.reproduction.figures import Context
-from evomind.reproduction.sampled import MeanFigure, Rival, Sample
+from evomind.reproduction.measurements import sample_runs
+from evomind.reproduction.sampled import MeanFigure, Rival
 
 _PROBLEMS = {1: "onemax", 2: "leading-ones", 19: "ising"}
 _SOLVERS = {
@@ -30,16 +29,6 @@ _CRUDER_RIVALS = {
 _RING, _RUNS, _RING_RUNS = 19, 400, 100
 
 
-def _evaluations(function: int, solver: str, runs: int, context: Context) -> Sample:
-    return context.once(_played, function, solver, runs)
-
-
-def _played(context: Context, function: int, solver: str, runs: int) -> Sample:
-    problem, solver = f"{_PROBLEMS[function]}:length={LENGTH}", f"{solver}budget={BUDGET}"
-    results = benchmark(problem, solver, runs=runs, seed=context.seed, trace=0, jobs=context.jobs)
-    return Sample.of(results[0].series.column("evaluations"))
-
-
 def _figure(function: int, algorithm: str) -> MeanFigure:
     """A run that misses the optimum counts with its budget, on both sides."""
     theirs, solver = published_runs(function)[algorithm], _SOLVERS[algorithm]
@@ -47,13 +36,14 @@ def _figure(function: int, algorithm: str) -> MeanFigure:
     if function == _RING:  # its runs vary so much that only a gross fault shows
         runs, fault, wrong = _RING_RUNS, "giving up on plateaus", f"{solver}stagnation=100,"
     fault, wrong = _CRUDER_RIVALS.get((function, algorithm), (fault, wrong))
+    problem = f"{_PROBLEMS[function]}:length={LENGTH}"
     return MeanFigure(
         f"{algorithm} on F{function}, {_PROBLEMS[function]}: mean evaluations",
         SOURCE,
         published=[round(fmean(theirs.hits + theirs.misses), 1)],
         runs=len(theirs.hits + theirs.misses),
-        measure=partial(_evaluations, function, solver, runs),
-        rival=Rival(fault, partial(_evaluations, function, wrong, runs // 4)),
+        measure=partial(sample_runs, problem, f"{solver}budget={BUDGET}", runs),
+        rival=Rival(fault, partial(sample_runs, problem, f"{wrong}budget={BUDGET}", runs // 4)),
         slow=function == _RING,
     )
 

@@ -5,14 +5,14 @@ import numpy as np
 from evomind.baselines.swaszek import SwaszekNext
 from evomind.games.enumeration import all_codes
 from evomind.games.rules import Game
-from evomind.reproduction.enumerating import (
+from evomind.reproduction.figures import Context, ExactFigure
+from evomind.reproduction.measurements import (
     SOURCE,
     exact_rows,
     play_in_colex,
     sample_games,
     sample_passes,
 )
-from evomind.reproduction.figures import Context, ExactFigure
 from evomind.reproduction.sampled import MeanFigure, Rival, Sample
 
 _PASSES_ON_4X6 = 4

@@ -8,11 +8,11 @@ import numpy as np
 
 from evomind.engine.driver import Driver
 from evomind.engine.population import Population, whole_population
-from evomind.lab.benchmark import benchmark
 from evomind.lab.kinds.selection.measuring import exact_selection, measure_selection
 from evomind.lab.results.result import Result
 from evomind.lab.theory.run_times import best_fixed_rate, exact_evaluations
 from evomind.reproduction.figures import Context, ExactFigure, Figure
+from evomind.reproduction.measurements import sample_runs
 from evomind.reproduction.sampled import MeanFigure, Rival, Sample
 
 SOURCE = "exact theory"
@@ -45,15 +45,6 @@ def _selected(context: Context, solver: str, runs: int) -> Result:
 def _column(solver: str, runs: int, name: str, context: Context) -> Sample:
     values = context.once(_selected, solver, runs).series.column(name).astype(np.float64)
     return Sample.of(values[~np.isnan(values)])
-
-
-def _evaluations(problem: str, solver: str, runs: int, context: Context) -> Sample:
-    return context.once(_played, problem, solver, runs)
-
-
-def _played(context: Context, problem: str, solver: str, runs: int) -> Sample:
-    results = benchmark(problem, solver, runs=runs, seed=context.seed, trace=0, jobs=context.jobs)
-    return Sample.of(results[0].series.column("evaluations"))
 
 
 def _computed(
@@ -150,7 +141,7 @@ def _textbook_takeover() -> Figure:
 
 
 def _one_plus_one(problem: str, mutation: object, runs: int = 500) -> Callable[[Context], Sample]:
-    return partial(_evaluations, problem, f"one-plus-one:mutation={mutation}", runs)
+    return partial(sample_runs, problem, f"one-plus-one:mutation={mutation}", runs)
 
 
 def _run_times() -> Iterator[Figure]:
@@ -159,7 +150,7 @@ def _run_times() -> Iterator[Figure]:
         ("OneMax, 5 genes of 8", "onemax:length=5,values=8", 0.2, 149.46),
         ("LeadingOnes at 1/100", _LEADING_ONES, 0.01, 8574.40),
     ):
-        one_gene = partial(_evaluations, problem, "annealing:walkers=1,temperature=0.01", 200)
+        one_gene = partial(sample_runs, problem, "annealing:walkers=1,temperature=0.01", 200)
         yield _computed(name, value, 2, partial(exact_evaluations, problem, rate))
         yield _measured(
             name, value, _one_plus_one(problem, rate), Rival("changing exactly one gene", one_gene)

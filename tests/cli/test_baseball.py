@@ -2,7 +2,7 @@ import re
 
 import pytest
 
-from evomind.cli.commands.baseball_rules import RULE_OPTIONS
+from evomind.cli.commands.baseball import RULE_OPTIONS
 from evomind.lab.benchmark import benchmark
 from evomind.problems.baseball.settings import BaseballGA
 

@@ -18,9 +18,9 @@ from scipy import special
 from evomind.core.arrays import Floats
 from evomind.lab import statistics
 from evomind.lab.kind import Measure
-from evomind.lab.studies.path import AblationStep
+from evomind.lab.studies.ablation import AblationStep
+from evomind.lab.studies.regression import INTERACTION, Band, Shape, Surface
 from evomind.lab.studies.space import Choices, SearchSpace, Setting, Value
-from evomind.lab.studies.surface import INTERACTION, Band, Shape, Surface
 from evomind.lab.studies.trials import Trial
 
 Evidence = Literal["trials", "path", "unsolved"]

@@ -3,7 +3,6 @@
 import functools
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
-from typing import Any
 
 from evomind.core.formatting import interval, number, precision
 from evomind.core.tabular import Cell, Row, Table, Tabular, cells_of
@@ -11,10 +10,9 @@ from evomind.lab import statistics
 from evomind.lab.kind import Kind, Measure
 from evomind.lab.storage.series import Comparison
 from evomind.lab.storage.store import Store
-from evomind.lab.studies.boards import Note
+from evomind.lab.studies.ablation import AblationStep, path_runs, read_path
+from evomind.lab.studies.boards import Note, settings_text
 from evomind.lab.studies.effects import Analysis, Effect
-from evomind.lab.studies.outcome import read_outcome
-from evomind.lab.studies.path import AblationStep, read_path
 from evomind.lab.studies.race import Rounds
 from evomind.lab.studies.retest import Holdout, read_retest
 from evomind.lab.studies.space import SearchSpace, Setting, load_space
@@ -23,6 +21,7 @@ from evomind.lab.studies.trials import (
     TrialReader,
     find_winner,
     is_reliable,
+    rank_key,
     running,
     standing_key,
     unbeaten,
@@ -101,7 +100,9 @@ class Study(Tabular):
 
     def _rows(self) -> list[Row]:
         return [
-            self._row(trial)
+            {"trial": trial.number, **{name: trial.params.get(name) for name in self.space}}
+            | dict(zip(self.objectives, trial.values, strict=True))
+            | {"runs": trial.runs}
             | {"ci95_low": trial.ci95[0], "ci95_high": trial.ci95[1], "unsolved": trial.unsolved}
             | {"adjusted": trial.adjusted, "pruned": trial.pruned, "settings": trial.text}
             for trial in self.trials
@@ -134,11 +135,6 @@ class Study(Tabular):
         headers, cells = zip(*columns, strict=True)
         table = Table(caption, headers, list(zip(*cells, strict=True)), notes=[note])
         return [table] if trials else []
-
-    def _row(self, trial: Trial) -> dict[str, Any]:
-        params = {name: trial.params.get(name) for name in self.space}
-        means = dict(zip(self.objectives, trial.values, strict=True))
-        return {"trial": trial.number, **params, **means, "runs": trial.runs}
 
 
 def analysis_of(study: Study) -> Analysis:
@@ -211,3 +207,78 @@ def read_study(store: Store, prefix: str, part: Note, planned: int) -> Study:
     changes = {key: value for step in path for key, value in step.changes.items()}
     changes = changes or {k: v for k, v in winner.params.items() if v != trials[0].params.get(k)}
     return replace(study, recommended=winner.text, changes=changes or winner.params)
+
+
+@dataclass
+class Outcome:
+    """The decisions so far. All that is measured is worked out from the runs."""
+
+    most_runs: int  #: of a trial
+    runs: list[int] = field(default_factory=list)  #: of each trial, once the finals are over
+    pruned: list[int] = field(default_factory=list)
+    winner: int | None = None
+    exhausted: bool = False
+    holdout: int = 0  #: the runs of the retest, once all that follows it is over too
+    path: list[Note] = field(default_factory=list)
+    path_runs: int = 0
+    shortened: Note | None = None  #: the part of the winner that keeps its gain
+    needed: list[str] = field(default_factory=list)  #: the keys without which the gain was lost
+    evaluations: int | None = None  #: in all, under a limit
+
+
+def outcome_key(prefix: str, planned: int) -> str:
+    """The note of a study of so many trials."""
+    return f"{prefix}study/outcome/{planned}"
+
+
+def read_outcome(reader: TrialReader, planned: int) -> Outcome:
+    """The outcome, with the trials of an unfinished search as far as they came. Sets the units."""
+    store, part = reader.store, reader.part
+    noted = store.notes(outcome_key(reader.prefix, planned)).get("")
+    outcome = Outcome(**noted or {"most_runs": part["runs"]})
+    rounds = Rounds.of(outcome.most_runs, race=part.get("race", False))
+    if not outcome.runs:
+        outcome.runs = _runs_played(reader, rounds, planned)
+        outcome.pruned = [n for n, runs in enumerate(outcome.runs) if runs < rounds.heats[-1]]
+    reader.set_units(len(outcome.runs), min([rounds.heats[-1], *outcome.runs[:1]]))
+    return outcome if noted else _upgraded(reader, outcome, planned)
+
+
+def _runs_played(reader: TrialReader, rounds: Rounds, planned: int) -> list[int]:
+    played, ends = list[int](), (*rounds.heats, *rounds.finals)
+    while (number := len(played)) < planned and (note := reader.notes.get(number)):
+        boards = () if "refusal" in note else reader.boards(f"trial/{number}", note, ends[-1])
+        held = min((each.runs for each in boards), default=ends[-1])
+        if held < ends[0]:
+            break
+        played.append(max(runs for runs in ends if runs <= held))
+    return played
+
+
+def _upgraded(reader: TrialReader, outcome: Outcome, planned: int) -> Outcome:
+    """0.1.0 and 0.2.0 stored no outcome, but their series show it: the winner was retested."""
+    part, notes = reader.part, reader.store.notes(f"{reader.prefix}study/")
+    count = min(planned, notes.get("settings", planned))
+
+    def retested(name: object, note: Note) -> bool:
+        return all(one.finished for one in reader.boards(f"retest/{name}", note, part["holdout"]))
+
+    if len(outcome.runs) < count or not retested("start", part):
+        return outcome
+    played = {n: reader.notes[n] for n in range(count) if "task" in reader.notes[n]}
+    last = {n: note for n, note in played.items() if outcome.runs[n] == part["runs"]}
+    stops = notes.get(f"path/{count}", [])
+    goal = settings_text(stops[-1] if stops else part)
+    alike = [n for n, note in last.items() if settings_text(note) == goal]
+    others = [] if stops else [n for n, note in last.items() if retested(n, note)]
+    if not (winners := [reader.read(number, part["runs"]) for number in others or alike]):
+        return outcome
+    return replace(
+        outcome,
+        pruned=[number for number in played if number not in last],
+        winner=min(winners, key=rank_key).number,
+        exhausted=count < planned,
+        holdout=part["holdout"],
+        path=stops,
+        path_runs=path_runs(part["runs"], part["holdout"]),
+    )

@@ -16,13 +16,12 @@ from evomind.core.errors import InputError
 from evomind.core.randomness import Purpose
 from evomind.lab.running.runner import Order, Runner
 from evomind.lab.storage.identity import difference
+from evomind.lab.studies.ablation import path_runs, plan_path, read_path, stop_name
 from evomind.lab.studies.allowance import PATH_SHARE, RETEST_SHARE, SEARCH_SHARE, Allowance
 from evomind.lab.studies.boards import Note, describe_boards, series_name, settings_text
 from evomind.lab.studies.effects import Analysis
-from evomind.lab.studies.outcome import Outcome, outcome_key, read_outcome
-from evomind.lab.studies.path import path_runs, plan_path, read_path, stop_name
 from evomind.lab.studies.race import Race, Rounds
-from evomind.lab.studies.results import read_study
+from evomind.lab.studies.results import Outcome, outcome_key, read_outcome, read_study
 from evomind.lab.studies.retest import Holdout, falls_behind, keeps_gain, read_retest, retest_name
 from evomind.lab.studies.sampling import Suggester
 from evomind.lab.studies.space import Setting, load_space

@@ -1,18 +1,28 @@
 """Sweeping the selection pressure of the number-baseball GA, and changing its other rules."""
 
+import functools
 from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
 from typing import Any
 
+import numpy as np
+
+from evomind.core.arrays import Integers
 from evomind.core.errors import InputError, quote
 from evomind.core.progress import Progress
+from evomind.core.randomness import Purpose
 from evomind.core.settings import format_settings, parse_settings
 from evomind.core.textfile import PathLike
+from evomind.games.drawing import draw_secrets
+from evomind.lab.columns import join_curves
 from evomind.lab.execution import as_options, execute
 from evomind.lab.grids import Grid, points, read_axes
 from evomind.lab.kinds.baseball.kind import DEFAULT_SWEEP_NAME, PUBLISHED_MEANS, PUBLISHED_RUNS
-from evomind.lab.kinds.baseball.task import BaseballTask
+from evomind.lab.kinds.problem.task import make_runs
 from evomind.lab.results.benchmark import Benchmark
 from evomind.lab.running.plans import DEFAULT_TRACE, ComparisonPlan
+from evomind.lab.task import Chunk, Task
+from evomind.problems.baseball.runs import BaseballOptimizer, as_text, endings
 from evomind.problems.baseball.settings import BaseballGA
 
 #: Changes to the published rules: a mapping, `KEY=VALUE,...` or whole settings.
@@ -124,3 +134,39 @@ def _read_axes(pressures: Iterable[Pressure] | Pressure, grid: Grid | None) -> d
 def _as_list(items: Any) -> list[Any]:
     single = isinstance(items, str | Mapping | BaseballGA) or not isinstance(items, Iterable)
     return [items] if single else list(items)
+
+
+@dataclass(frozen=True)
+class BaseballTask(Task):
+    """The source scores the whole generation that holds the goal, so its evaluations all count."""
+
+    kind = "baseball"
+
+    ga: BaseballGA
+
+    @property
+    def label(self) -> str:
+        return self.ga.label
+
+    @property
+    def identity(self) -> Mapping[str, Any]:
+        return self.ga.model_dump(mode="json")
+
+    def run(self, seed: int, purpose: Purpose, indices: Integers, trace: int) -> Chunk:
+        # Numbers only: an object for each run would set off the garbage collector.
+        bests, counts, curves, new = [], [], {}, functools.partial(BaseballOptimizer, self.ga)
+        for run, (best, count, traced) in make_runs(self, new, seed, purpose, indices, trace):
+            bests.append(best)
+            counts.append(count)
+            if traced:
+                curves[run] = traced
+        ending = endings(self.ga, np.array(bests), generations := np.array(counts))
+        results = {
+            "goal": as_text(draw_secrets(self.ga.game, seed, purpose, indices)).astype(object),
+            "solved": ending == "solved",
+            "ending": ending.astype(object),
+            "generations": generations,
+            "evaluations": self.ga.evaluations(generations),
+            "compiled": np.ones(len(indices), bool),
+        }
+        return Chunk(results, join_curves(curves))

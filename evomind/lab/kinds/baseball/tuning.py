@@ -7,8 +7,7 @@ from evomind.core.errors import InputError
 from evomind.core.progress import Progress
 from evomind.core.textfile import PathLike
 from evomind.lab.execution import as_options, execute
-from evomind.lab.kinds.baseball.sweep import RuleChanges, read_changes
-from evomind.lab.kinds.baseball.task import BaseballTask
+from evomind.lab.kinds.baseball.sweep import BaseballTask, RuleChanges, read_changes
 from evomind.lab.running.plans import DEFAULT_TRACE
 from evomind.lab.studies.plan import DEFAULT_HOLDOUT, StudyPlan
 from evomind.lab.studies.results import Study

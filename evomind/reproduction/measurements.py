@@ -1,4 +1,4 @@
-"""Measurements that the groups of codebreakers share."""
+"""Measurements that several groups share."""
 
 from typing import Any
 
@@ -25,6 +25,11 @@ def play_in_colex(
 def sample_games(context: Context, board: str, solver: str, runs: int) -> Sample:
     """A solver's guesses on random secrets. A game that it gave up counts as far as it went."""
     return Sample.of(_play(context, board, solver, runs=runs).series.column("guesses"))
+
+
+def sample_runs(problem: str, solver: str, runs: int, context: Context) -> Sample:
+    """An algorithm's evaluations on a problem. A run that misses the target counts in full."""
+    return Sample.of(context.once(_play_runs, problem, solver, runs).series.column("evaluations"))
 
 
 def sample_passes(
@@ -70,6 +75,10 @@ def exact_rows(
             note=note,
         ),
     ]
+
+
+def _play_runs(context: Context, problem: str, solver: str, runs: int) -> Result:
+    return _play(context, problem, solver, runs=runs)
 
 
 def _play(context: Context, board: str, solver: str, **secrets: Any) -> Result:

@@ -2,12 +2,23 @@ PYTHON ?= python3
 BIN := .venv/bin
 RUNS := runs/quickstart
 
-.PHONY: quickstart test test-slow lint coverage wheel-check docs plots
+.PHONY: quickstart first-game first-experiments test test-slow lint coverage wheel-check docs plots
 
+# Side by side, so that two cores compile the kernels.
 quickstart: .venv/.product
-	$(BIN)/evomind solve --game 5x8 --secret 12345
-	$(BIN)/evomind run experiments/quickstart.toml --out $(RUNS)
+	@$(MAKE) --no-print-directory --jobs=2 first-game first-experiments
+	@echo
 	$(BIN)/evomind report $(RUNS)
+
+# The import readies Matplotlib and its fonts for the report, while the experiments go on.
+first-game: .venv/.product
+	$(BIN)/evomind solve --game 5x8 --secret 12345
+	@echo
+	@$(BIN)/python -c "import evomind.reporting.report"
+
+# A progress bar would write over the game.
+first-experiments: .venv/.product
+	TERM=dumb $(BIN)/evomind run experiments/quickstart.toml --out $(RUNS) --brief
 
 # Numba checks no array bounds unless it is told to.
 PYTEST := NUMBA_BOUNDSCHECK=1 $(BIN)/pytest -q --numprocesses=auto --maxprocesses=4 --dist=loadfile

@@ -17,9 +17,10 @@ from PIL import Image
 
 import evomind
 from evomind.lab.storage.series import Series
-from evomind.reporting.plots.convergence import CONVERGENCE, draw_at_a_glance, draw_curves
+from evomind.reporting.plots.convergence import draw_at_a_glance, draw_curves
+from evomind.reporting.plots.curves import CONVERGENCE
+from evomind.reporting.plots.effects import draw_slices
 from evomind.reporting.plots.picture import on_figure
-from evomind.reporting.plots.study_pictures import study_pictures
 
 EXPERIMENTS = Path(__file__).parent
 PLOTS = EXPERIMENTS.parent / "plots"
@@ -29,11 +30,6 @@ DPI = 120
 @functools.cache
 def experiment(name: str) -> evomind.KeptRun:
     return evomind.run_experiment(EXPERIMENTS / f"{name}.toml", out=f"runs/{name}", jobs=None)
-
-
-def convergence() -> Figure:
-    results = evomind.benchmark("6x9", "ga", runs=200, jobs=None)
-    return on_figure(evomind.plot_convergence, results, mean=False)
 
 
 @functools.cache
@@ -47,7 +43,7 @@ def convergence_at_a_glance() -> Figure:
 
 
 def convergence_by_turn() -> Figure:
-    return draw_curves(two_populations(), CONVERGENCE, "evaluations")
+    return draw_curves(two_populations(), CONVERGENCE[:1], "evaluations")
 
 
 def cost() -> Figure:
@@ -64,21 +60,14 @@ def cost() -> Figure:
     return on_figure(functools.partial(evomind.plot_cost, published=published), results)
 
 
-def coverage() -> Figure:
-    solvers = ["ga", "annealing", "random-search"]
-    results = evomind.benchmark("6x9", solvers, runs=200, out="runs/coverage", jobs=None)
-    return on_figure(evomind.plot_coverage, results, turn=5)
-
-
 def rates() -> Figure:
     fixed, _, adjusting, *_ = experiment("rates").comparisons[0].series
-    return draw_curves([fixed, adjusting], CONVERGENCE, "evaluations")
+    return draw_curves([fixed, adjusting], CONVERGENCE[:1], "evaluations")
 
 
 def tuning_slices() -> Figure:
     study = evomind.tune("6x9", trials=40, runs=400, holdout=1000, out="runs/study", jobs=None)
-    (slices,) = (picture for picture in study_pictures(study) if picture.name == "slices")
-    return slices.draw()
+    return draw_slices(study)
 
 
 def pressure() -> Figure:
@@ -105,18 +94,31 @@ def population_pressure() -> Figure:
     return on_figure(evomind.plot_heat_map, run, factors=["population", "pressure"])
 
 
+def standing() -> Figure:
+    solvers = {
+        "P3": "p3:budget=10000",
+        "RLS": "rls:budget=10000",
+        "(1+1) EA": "one-plus-one:resample=true,budget=10000",
+        "GA": "ga:budget=10000",
+        "UMDA": "umda:budget=10000",
+    }
+    run = evomind.benchmark(
+        "ioh:suite=pbo", solvers, runs=5, trace=0, out="runs/standing", jobs=None
+    )
+    return on_figure(evomind.plot_target_shares, run)
+
+
 PICTURES: dict[str, Callable[[], Figure]] = {
-    "convergence": convergence,
     "convergence-at-a-glance": convergence_at_a_glance,
     "convergence-by-turn": convergence_by_turn,
     "cost": cost,
-    "coverage": coverage,
     "intensity": intensity,
     "pareto": pareto,
     "population-pressure": population_pressure,
     "pressure": pressure,
     "pressure-convergence": pressure_convergence,
     "rates": rates,
+    "standing": standing,
     "tuning-slices": tuning_slices,
 }
 

@@ -29,6 +29,9 @@ from evomind.lab.results.tables import budget_notes, luck_notes
 from evomind.lab.statistics import SOLVED, summarize
 from evomind.lab.storage.series import Series
 
+#: More parts than this are summed up or folded.
+MAX_OPEN_PARTS = 8
+
 _MAX_ALIKE = 12  # sentences of one sort; the tables hold the rest
 _LONGEST_LIST = 80  # letters
 _LARGE = 1.5  # a ratio worth naming, and more than a machine's load explains in a timing
@@ -103,6 +106,12 @@ def overview_findings(run: KeptRun) -> list[str]:
             f"{', and none reached more' * (len(each.shares) > 1)}."
         )
     return found
+
+
+def ranked_parts(run: KeptRun) -> set[str]:
+    """The names of parts that are too many to show one by one, and that a ranking sums up."""
+    many = (each.ranks for each in run.rankings if len(each.ranks) > MAX_OPEN_PARTS)
+    return {subject for subjects in many for subject in subjects}
 
 
 def _ranking_findings(ranking: Ranking) -> Iterator[str]:

@@ -6,6 +6,7 @@ from evomind.core.tabular import Table
 
 _MEANINGS = {
     "luck removed": "each game is corrected for how lucky its feedback was",
+    "consistent code": "one that fits all the feedback so far",
     "intensity": "how far the parents lie above the population, in standard deviations",
     "loss of diversity": "the share of the population that becomes no parent",
     "takeover generations": "the selections until copies of the best fill the population",

@@ -21,18 +21,17 @@ from evomind.core.textfile import PathLike
 from evomind.lab.loading import KeptRun
 from evomind.lab.results.tables import overview_tables, ranking_table
 from evomind.lab.studies.results import Study
-from evomind.reporting.findings import findings_of, overview_findings
+from evomind.reporting.findings import MAX_OPEN_PARTS, findings_of, overview_findings
+from evomind.reporting.glossary import Glossary
 from evomind.reporting.latex import as_latex
 from evomind.reporting.output_folder import open_run, output_folder
 from evomind.reporting.plots.gallery import Part, overview_pictures, parts_of, pictures_of
 from evomind.reporting.plots.picture import Picture
-from evomind.reporting.study_findings import study_findings
+from evomind.reporting.study_findings import study_findings, study_summary
 from evomind.reporting.study_tables import study_tables
 
 #: Drawing takes nearly all of a report's time. `plot` has no such limit.
 MAX_PICTURES = 36
-#: With more parts than this, each is folded behind its main finding.
-MAX_OPEN_PARTS = 8
 
 _SHORTEST_WAIT, _USUAL_WAIT, _LONGEST_WAIT = 1, 5, 3_600
 _PATIENCE = 10  # seconds for a run that was started a moment ago to make its folder
@@ -44,7 +43,8 @@ _log = logging.getLogger(__name__)
 @dataclass(frozen=True)
 class _Section:
     title: str
-    findings: Sequence[str]
+    answer: Sequence[str]
+    findings: Sequence[str]  #: all of them
     tables: Sequence[Table]
     pictures: Sequence[Picture] = ()
 
@@ -129,7 +129,7 @@ def _progress(run: KeptRun) -> list[object]:
 def _write(run: KeptRun, out: PathLike | None, reload_after: int | None = None) -> list[Path]:
     folder, parts = output_folder(run, out), parts_of(run)
     overview = _overview(run)
-    pictures, complete = _choose_pictures(parts)
+    pictures = _choose_pictures(parts)
     sections = [
         replace(_section(p), pictures=each) for p, each in zip(parts, pictures, strict=True)
     ]
@@ -140,7 +140,7 @@ def _write(run: KeptRun, out: PathLike | None, reload_after: int | None = None) 
         overview=overview,
         sections=sections,
         folded=len(sections) > MAX_OPEN_PARTS,
-        complete=complete,
+        glossary=Glossary(),
         release=version_in_use("evomind"),
         reload_after=reload_after,
         address_of=_address_of,
@@ -161,23 +161,27 @@ def _overview(run: KeptRun) -> _Section:
     findings = overview_findings(run)
     tables = [*map(ranking_table, run.rankings), *(each.table for each in run.target_shares)]
     tables += overview_tables(run.comparisons)
-    return _Section("Across boards and problems", findings, tables, overview_pictures(run))
+    return _Section(
+        "Across boards and problems", findings, findings, tables, overview_pictures(run)
+    )
 
 
 def _section(part: Part) -> _Section:
     if isinstance(part, Study):
-        return _Section(f"Tuning: {part.name}", list(study_findings(part)), study_tables(part))
-    return _Section(part.name, findings_of(part), part.all_tables())
+        answer, findings = list(study_summary(part)), list(study_findings(part))
+        return _Section(f"Tuning: {part.name}", answer, findings, study_tables(part))
+    return _Section(part.name, findings_of(part, brief=True), findings_of(part), part.all_tables())
 
 
-def _choose_pictures(parts: Sequence[Part]) -> tuple[list[list[Picture]], bool]:
-    """The pictures of each part, and whether they are all. Every part's first ones go first."""
-    offered = [pictures_of(part) for part in parts[:MAX_PICTURES]]
+def _choose_pictures(parts: Sequence[Part]) -> list[list[Picture]]:
+    """The main pictures of each part. If they are too many, every part's first ones go first."""
+    every = (pictures_of(part, headed=False) for part in parts[:MAX_PICTURES])
+    offered = [[picture for picture in own if picture.is_main] for own in every]
     queue = sorted((rank, place) for place, each in enumerate(offered) for rank in range(len(each)))
     chosen: list[list[Picture]] = [[] for _ in parts]
     for rank, place in itertools.islice(queue, MAX_PICTURES):
         chosen[place].append(offered[place][rank])
-    return chosen, max(len(queue), len(parts)) <= MAX_PICTURES
+    return chosen
 
 
 def _template() -> jinja2.Template:

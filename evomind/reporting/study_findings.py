@@ -20,19 +20,23 @@ from evomind.lab.studies.trials import Trial
 
 def study_findings(study: Study) -> Iterator[str]:
     """The findings, the most important first."""
-    if not study.finished:
+    yield from study_summary(study)
+    if (winner := study.winner) is not None:
+        yield from effect_findings(study) if study.holdout else ()
+        yield _best_trial(study, winner)
+        yield from search_findings(study)
+
+
+def study_summary(study: Study) -> Iterator[str]:
+    """The answer with the settings to use, or how far the study has come."""
+    if study.holdout:
+        yield from study_answer(study, study.holdout)
+        yield f"{'Use' if study.changes else 'Keep the start'}: {study.recommended}"
+    else:
         yield (
             f"Unfinished: {len(study.trials):,} of {counted(study.planned_trials, 'trial')} "
             "played. The best trial is partly luck, so trust it only after the retest."
         )
-    if (winner := study.winner) is None:
-        return
-    if study.holdout:
-        yield from study_answer(study, study.holdout)
-        yield f"{'Use' if study.changes else 'Keep the start'}: {study.recommended}"
-        yield from effect_findings(study)
-    yield _best_trial(study, winner)
-    yield from search_findings(study)
 
 
 def study_answer(study: Study, holdout: Holdout) -> Iterator[str]:

@@ -10,7 +10,7 @@ from evomind.lab.kind import Measure
 from evomind.lab.studies.effects import Analysis
 from evomind.lab.studies.space import Choices, Range
 from evomind.reporting.plots.effects import draw_slices
-from evomind.reporting.plots.study_pictures import study_pictures
+from evomind.reporting.plots.gallery import pictures_of
 from evomind.reporting.study_findings import study_findings
 from tests.lab.toys import bowl_study, play
 
@@ -108,7 +108,7 @@ def test_the_path_changes_one_parameter_at_a_time_on_draws_of_its_own():
     assert n.start == pytest.approx(x.start + x.difference)
     assert x.start != study.holdout.comparison.series[0].column("cost")[:200].mean()
     assert "path" in study.effects["n"].evidence
-    pictures = {picture.name: picture for picture in study_pictures(study)}
+    pictures = {picture.name: picture for picture in pictures_of(study)}
     assert list(pictures) == ["tuning-history", "path", "importances", "slices"]
     assert [len(pictures[name].draw().axes) for name in ("path", "importances")] == [1, 1]
     assert f"better at {study.best['n']} than at the start" in study.effects["n"].direction

@@ -24,7 +24,7 @@ def stems(files):
 def test_plot_draws_the_main_pictures_and_names_the_others(folder, cli):
     assert stems(plot(folder)) == ["means", "cost", "guesses", "convergence"]
     assert "convergence-by-turn" in cli("plot", folder).err
-    assert len(cli("plot", folder, "--all", "--json").json["files"]) == 8
+    assert len(cli("plot", folder, "--all", "--json").json["files"]) == 9
 
 
 @pytest.mark.parametrize("only", ["ecdf, Convergence_by_turn", ["convergence-by-turn", "ecdf"]])

@@ -12,7 +12,8 @@ from evomind.reporting.plots.convergence import plot_convergence, plot_diversity
 from evomind.reporting.plots.curves import CONVERGENCE, Traces, _best_so_far, average_curves
 from evomind.reporting.plots.distributions import plot_ecdf, plot_guesses, plot_run_lengths
 from evomind.reporting.plots.gallery import pictures_of
-from evomind.reporting.plots.means import plot_cost, plot_means, plot_pressure
+from evomind.reporting.plots.means import plot_cost, plot_means
+from evomind.reporting.plots.selection import plot_pressure
 from evomind.reporting.plots.tuning import plot_tuning_history
 from tests.reporting.scripted import AWKWARD_LABELS, Scripted, keep
 

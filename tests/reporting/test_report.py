@@ -79,10 +79,7 @@ def test_a_report_is_self_contained_and_labels_stay_text(cli, tmp_path):
     page, markdown, latex = (Path(file).read_text(encoding="utf-8") for file in files)
     assert "&lt;b&gt;" in page
     assert not re.search("<b>|<i>|<script", page)
-    assert {address[:5] for address in re.findall('(?:src|href)="([^"]*)', page)} == {
-        "data:",
-        "#part",
-    }
+    assert {address[:5] for address in re.findall('(?:src|href)="([^"]*)', page)} == {"data:"}
     assert f"evomind bench --out {tmp_path.name}" in page
     assert r"| \$x\_ | 3 |" in markdown
     assert r"\$x\_ & 3 &" in latex

@@ -19,9 +19,19 @@ from evomind.lab.experiment import PlannedPart
 from evomind.lab.loading import KeptRun
 from evomind.lab.published.beside import compare_published
 from evomind.lab.results.benchmark import Benchmark
-from evomind.lab.results.tables import brief_table, difference_tables, ranking_table
+from evomind.lab.results.tables import (
+    brief_table,
+    difference_tables,
+    overview_tables,
+    ranking_table,
+)
 from evomind.lab.studies.results import Study
-from evomind.reporting.findings import contrasts_beyond_grid, findings_of, overview_findings
+from evomind.reporting.findings import (
+    contrasts_beyond_grid,
+    findings_of,
+    overview_findings,
+    ranked_parts,
+)
 from evomind.reporting.glossary import Glossary
 
 _LISTED_CONTENDERS = 12
@@ -70,12 +80,14 @@ def print_run(
     if as_json:
         print_json(_run_json(run) | ({"published": standing.rows} if standing else {}))
         return
+    summed_up = ranked_parts(run)
+    parts = [each for each in run.records if each.name not in summed_up]
     if findings := overview_findings(run):
-        print_sentences(findings)
-        print()
-    across = [*map(ranking_table, run.rankings), *(each.table for each in run.target_shares)]
+        print_sentences(findings + [""] * bool(parts or run.studies))
+    across = [*(each.table for each in run.target_shares), *map(ranking_table, run.rankings)]
+    across += overview_tables([each for each in run.comparisons if each.name in summed_up])
     across += standing.tables if standing else ()
-    _print_parts([*run.records, *run.studies], across, brief=brief)
+    _print_parts([*parts, *run.studies], across, brief=brief)
     if not brief:
         print_kept(out)
 
@@ -85,7 +97,7 @@ def _print_parts(
 ) -> None:
     glossary, tables = Glossary(), list[Table]()
     for place, part in enumerate(parts):
-        if len(parts) > 1:
+        if len(parts) > 1 or across:
             print_lines("\n" * bool(place) + f"== {part.name}")
         if isinstance(part, Study):
             print_sentences(map(glossary.sentence, answer_of(part)))

@@ -12,19 +12,12 @@ from evomind.core.errors import InputError, quote
 from evomind.core.parsing import parse_choice
 from evomind.core.wording import counted
 from evomind.games.referee import GameRecord
-from evomind.lab.kinds.game.kind import DISTANCE
-from evomind.lab.kinds.game.traces import trace_columns
 from evomind.lab.storage.series import Series
 from evomind.reporting.plots import style
 from evomind.reporting.plots.canvas import notebook_figure
-from evomind.reporting.plots.curve_panels import (
-    Line,
-    Sheet,
-    draw_on_axes,
-    draw_panels,
-)
-from evomind.reporting.plots.curves import CONVERGENCE as CONVERGENCE
+from evomind.reporting.plots.curve_panels import Line, Sheet, draw_on_axes, draw_panels
 from evomind.reporting.plots.curves import (
+    CONVERGENCE,
     COVERAGE,
     DIVERSITY,
     SHARE_FOUND,
@@ -40,7 +33,8 @@ MAX_PANELS = 12
 
 _X_COLUMNS = {"generations": "generation", "evaluations": "evaluations"}
 _MAX_STRIPS = 3
-_ENOUGH_SEARCHES = 20
+_ENOUGH_SEARCHES = 30
+_NEARLY_CONSISTENT = 0.1  # a mean distance
 
 
 class _Traced(NamedTuple):
@@ -90,10 +84,10 @@ def plot_convergence(
         >>> evomind.plot_convergence(game).get_ylabel()
         'Distance (0 = consistent)'
     """
-    mean = mean and all(traces.fitness.has_mean for traces in _contenders(results)[1])
-    measures = CONVERGENCE if mean else CONVERGENCE[:1]
+    _, contenders = _contenders(results)
+    measures = CONVERGENCE if mean and contenders[0].fitness.has_mean else CONVERGENCE[:1]
     if y is not None:
-        names = [name for traces in _contenders(results)[1] for name in traces.recorded()]
+        names = [name for traces in contenders for name in traces.recorded()]
         if y not in names:
             known = f"choose from {', '.join(dict.fromkeys(names))}" if names else "there is none"
             raise InputError(f"these runs recorded no curve {quote(y)}; {known}")
@@ -183,11 +177,12 @@ def draw_curves(series: Sequence[Series], measures: Sequence[str], x: str) -> Fi
         return figure
     subject, contenders = _contenders(series)
     traced = _trace(contenders, measures, x, strips="best" in measures)
-    panels = {
-        _turn_title(turn, lines): lines
-        for turn, lines in list(_telling(traced).items())[:MAX_PANELS]
-    }
-    figure = draw_panels(_sheet(panels, contenders, measures, x)._replace(x_label=x.capitalize()))
+    turns, only_best = _telling(traced), tuple(measures) == CONVERGENCE[:1]
+    if only_best:  # in the first turns, a consistent code is there from the start
+        turns = {t: lines for t, lines in turns.items() if any(map(_has_way_to_go, lines))} or turns
+    panels = {_turn_title(turn, lines): lines for turn, lines in list(turns.items())[:MAX_PANELS]}
+    sheet = _sheet(panels, contenders, measures, x)
+    figure = draw_panels(sheet._replace(x_label=x.capitalize(), trimmed=only_best))
     style.add_heading(figure, f"{_topic(measures)} on {subject}, turn by turn")
     return figure
 
@@ -238,10 +233,9 @@ def _contenders(results: Results | GameRecord) -> tuple[str, list[Traces]]:
         return title_of(series), list(map(Traces.of, series))
     if not results.trace:
         raise InputError("this game holds no curves; play it with an algorithm and trace=True")
-    block = {"run": np.zeros(len(results.trace), int), **trace_columns(results)}
     ending = "solved in" if results.solved else "unsolved after"
     title = f"Secret {results.secret}, {ending} {counted(results.guesses, 'guess', 'guesses')}"
-    return title, [Traces("", DISTANCE, lambda: [block])]
+    return title, [Traces.of_game(results)]
 
 
 def _trace(
@@ -259,6 +253,12 @@ def _trace(
         for place, traces in enumerate(contenders)
         if (curves := average_curves(traces, _X_COLUMNS[x], measures))
     ]
+    if tuple(measures) == DIVERSITY:  # a population of one has none
+        traced = [
+            each
+            for each in traced
+            if any(c.means[DIVERSITY[0]].any() for c in each.curves.values())
+        ] or traced
     if traced:
         return traced
     if tuple(measures) == COVERAGE and any(each.columns() for each in contenders):
@@ -288,9 +288,12 @@ def _sheet(
     if "best" in measures and any(np.isnan(line.curve.means["best"]).any() for line in lines):
         notes.append("no line: a run has nothing feasible")
     fitness = (traced[0].traces if traced else expected[0]).fitness
-    return Sheet(
-        panels, measures, fitness, x.capitalize() + " in the turn" * fitness.by_turn, notes
-    )
+    x_label = x.capitalize() + " in the turn" * fitness.by_turn
+    return Sheet(panels, measures, fitness, x_label, list(map(style.note, notes)))
+
+
+def _has_way_to_go(line: Line) -> bool:
+    return bool(line.curve.means["best"][0] > _NEARLY_CONSISTENT)
 
 
 def _turns(traced: Sequence[_Traced]) -> list[int]:

@@ -1,18 +1,16 @@
 """Drawing averaged curves: on one pair of axes, or in panels with recorded curves below."""
 
 from collections.abc import Mapping, Sequence
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
-from matplotlib.patches import Patch
 
 from evomind.lab.kind import Fitness
-from evomind.lab.kinds.game.traces import SECRET_FOUND
 from evomind.reporting.plots import style
-from evomind.reporting.plots.curves import COVERAGE, DIVERSITY, SHARE_FOUND, Curve
+from evomind.reporting.plots.curves import COVERAGE, DIVERSITY, SHARE_FOUND, Curve, moving_range
 
 #: Fewer searches get no band.
 FEWEST_SEARCHES = 5
@@ -21,10 +19,9 @@ _FEW_SEARCHES = 10
 _KEYS = {
     "best": "best so far",
     "mean": "population mean",
-    SHARE_FOUND: "consistent codes found",
-    SECRET_FOUND: "secret among them",
+    **dict(zip(COVERAGE, ("consistent codes found", "secret among them"), strict=True)),
 }
-_DASHES: tuple[Literal["-", "--"], ...] = ("-", "--")
+_DASHES = ("-", "--")
 
 
 class Line(NamedTuple):
@@ -43,8 +40,9 @@ class Sheet(NamedTuple):
     measures: Sequence[str]
     fitness: Fitness
     x_label: str
-    notes: Sequence[str] = ()  #: what is missing, for the legend
+    notes: Sequence[style.Entry] = ()  #: further entries of the legend, such as what is missing
     log_x: bool | None = None
+    trimmed: bool = False  #: whether to leave out where all best curves are flat
 
     @property
     def lines(self) -> list[Line]:
@@ -60,12 +58,9 @@ class Sheet(NamedTuple):
 def draw_on_axes(sheet: Sheet, ax: Axes | None) -> Axes:
     """Draw a sheet of one panel, without its strips."""
     (title,), ax = sheet.panels, style.prepare(ax)
-    handles = {
-        line.place: _draw(ax, line.place, line.curve, sheet.measures) for line in sheet.lines
-    }
+    handles = {line.place: _draw(ax, line, line.curve, sheet.measures) for line in sheet.lines}
     _scale(ax, sheet)
     style.add_legend(ax, _entries(sheet, handles))
-    _label_lines(sheet, [ax])
     return style.annotate(ax, title, sheet.x_label, _y_label(sheet))
 
 
@@ -78,57 +73,47 @@ def draw_panels(sheet: Sheet, figure: Figure | None = None) -> Figure:
     handles = {}
     for (ax, *strips), lines in zip(stacks, sheet.panels.values(), strict=True):
         for line in lines:
-            handles[line.place] = _draw(ax, line.place, line.curve, sheet.measures)
+            handles[line.place] = _draw(ax, line, line.curve, sheet.measures)
             for name, curve in line.recorded.items():
-                strip = strips[sheet.strips.index(name)]
-                _draw(strip, line.place, curve, [name])[0].set_label(line.label)
+                _draw(strips[sheet.strips.index(name)], line, curve, [name])
     for ax, *_ in stacks[:1] if share_y else stacks:
         _scale(ax, sheet)
     for strip, name in zip(stacks[0][1:], sheet.strips, strict=True):
         curves = [line.recorded[name] for line in sheet.lines if name in line.recorded]
         _scale_recorded(strip, [curve.means[name] for curve in curves])
     style.add_legend(figure, _entries(sheet, handles))
-    _label_lines(sheet, [stack[0] for stack in stacks])
     y_labels = [_y_label(sheet, short=bool(sheet.strips)), *sheet.strips]
     style.label_panels(figure, list(sheet.panels), [sheet.x_label] * len(stacks), y_labels)
     return figure
 
 
-def _draw(ax: Axes, place: int, curve: Curve, measures: Sequence[str]) -> list[Line2D]:
-    (color, marker, _), lines = style.look(place), []
+def _draw(ax: Axes, owner: Line, curve: Curve, measures: Sequence[str]) -> Line2D:
+    """Every line gets a label, so that a user can restyle it or make another legend."""
+    color, marker, _ = style.look(owner.place)
     for measure, dashes in zip(measures, _DASHES, strict=False):
-        y = curve.means[measure]
-        (line,) = ax.plot(curve.x, y, color=color, linestyle=dashes, marker="")
-        line.set_linewidth(style.line_width(0.9 if dashes == "-" else 0.7))
-        lines.append(line)
-        if len(y) == 1 or style.color_round(place):
+        y, is_first = curve.means[measure], measure == measures[0]
+        label = owner.label if is_first else f"{owner.label}, {_KEYS[measure]}"
+        (line,) = ax.plot(curve.x, y, color=color, linestyle=dashes, marker="", label=label)
+        line.set_linewidth(style.line_width(0.9 if is_first else 0.7))
+        if len(y) == 1 or style.color_round(owner.place):
             line.set(marker=marker, markersize=4, markevery=0.15 if len(y) > 1 else None)
         if curve.searches < FEWEST_SEARCHES or np.isnan(y).all():
             continue
-        if measure == SECRET_FOUND and not np.isnan(curve.means[SHARE_FOUND]).any():
+        if measure == COVERAGE[1] and not np.isnan(curve.means[SHARE_FOUND]).any():
             continue  # it estimates the same share, and its wide band would hide the exact one
         limits = ax.dataLim.frozen()
-        ax.fill_between(curve.x, *curve.bands[measure], color=color, alpha=0.15, linewidth=0)
+        style.band(ax, curve.x, curve.bands[measure], color)
         if curve.searches < _FEW_SEARCHES:  # so wide a band would squash the curves
             ax.dataLim.set(limits)
-    return lines
-
-
-def _label_lines(sheet: Sheet, axes: Sequence[Axes]) -> None:
-    """Name every line, so that a user can restyle it or make another legend."""
-    for ax, lines in zip(axes, sheet.panels.values(), strict=True):
-        names = [
-            f"{line.label}, {_KEYS[measure]}" if order else line.label
-            for line in lines
-            for order, measure in enumerate(sheet.measures)
-        ]
-        for drawn, name in zip(ax.lines[-len(names) :], names, strict=True):
-            drawn.set_label(name)
+    return ax.lines[-len(measures)]
 
 
 def _scale(ax: Axes, sheet: Sheet) -> None:
     points = np.concatenate([line.curve.x for line in sheet.lines])
-    low, high = int(points.min()), int(points.max())
+    low, high = float(points.min()), float(points.max())
+    if sheet.trimmed:
+        begin, end = moving_range((each.curve.x, each.curve.means["best"]) for each in sheet.lines)
+        low, high = max(low, begin), min(high, end)
     style.scale_axis(ax, "x", low, high, log=sheet.log_x)
     ax.set_xlim(low, max(high, low + 1))
     measures = tuple(sheet.measures)
@@ -137,12 +122,12 @@ def _scale(ax: Axes, sheet: Sheet) -> None:
         top = min(max(ax.get_ylim()[1], 0.01), 1.03)
         ax.set_ylim(-0.03 * top, top)
         ax.yaxis.set_major_formatter(style.as_percent)
-    elif measures == DIVERSITY or ("best" in measures and sheet.fitness.zero_means):
+    elif "best" in measures and sheet.fitness.zero_means:
         ax.set_ylim(bottom=-0.03 * ax.get_ylim()[1])
-    elif "best" not in measures:
-        _scale_recorded(ax, [line.curve.means[measures[0]] for line in sheet.lines])
-    else:
+    elif "best" in measures:
         style.show_decades(ax, "y")
+    else:
+        _scale_recorded(ax, [line.curve.means[measures[0]] for line in sheet.lines])
 
 
 def _scale_recorded(ax: Axes, curves: Sequence[np.ndarray]) -> None:
@@ -152,16 +137,15 @@ def _scale_recorded(ax: Axes, curves: Sequence[np.ndarray]) -> None:
         ax.set_ylim(low / 1.5, high * 1.5)
 
 
-def _entries(sheet: Sheet, handles: Mapping[int, Sequence[Line2D]]) -> list[style.Entry]:
+def _entries(sheet: Sheet, handles: Mapping[int, Line2D]) -> list[style.Entry]:
     labels = {line.place: line.label for line in sheet.lines}
-    entries: list[style.Entry] = [(handles[place][0], labels[place]) for place in sorted(labels)]
+    entries: list[style.Entry] = [(handles[place], labels[place]) for place in sorted(labels)]
     if len(sheet.measures) > 1:
-        for measure, dashes in zip(sheet.measures, _DASHES, strict=True):
-            key = Line2D([], [], color=style.GRAY, linestyle=dashes, marker="")
-            entries.append((key, _KEYS[measure]))
+        pairs = zip(sheet.measures, _DASHES, strict=True)
+        entries += (style.key(_KEYS[measure], linestyle=dashes) for measure, dashes in pairs)
     if any(line.curve.searches >= FEWEST_SEARCHES for line in sheet.lines):
-        entries.append((Patch(color=style.GRAY, alpha=0.25, linewidth=0), "95% interval"))
-    return [*entries, *map(style.note, sheet.notes)]
+        entries.append(style.band_key())
+    return [*entries, *sheet.notes]
 
 
 def _y_label(sheet: Sheet, *, short: bool = False) -> str:

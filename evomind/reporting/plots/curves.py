@@ -8,9 +8,11 @@ from typing import NamedTuple
 import numpy as np
 
 from evomind.core.arrays import Floats, Integers
+from evomind.games.referee import GameRecord
 from evomind.lab.columns import Columns
 from evomind.lab.kind import Fitness
-from evomind.lab.kinds.game.traces import CONSISTENT_CODES, SECRET_FOUND
+from evomind.lab.kinds.game.kind import DISTANCE
+from evomind.lab.kinds.game.traces import CONSISTENT_CODES, SECRET_FOUND, trace_columns
 from evomind.lab.statistics import t_quantile
 from evomind.lab.storage.series import Series
 
@@ -23,6 +25,7 @@ CONVERGENCE, DIVERSITY, COVERAGE = ("best", "mean"), ("diversity",), (SHARE_FOUN
 
 _BOOKKEEPING = ("run", "turn", "generation", "evaluations", "candidates", CONSISTENT_CODES)
 _MAX_POINTS = 250
+_STILL = 0.005  # of a curve's whole way
 
 
 class Traces(NamedTuple):
@@ -37,19 +40,20 @@ class Traces(NamedTuple):
         """Those that a series keeps."""
         return cls(series.label, series.declared.fitness or Fitness("fitness"), series.trace_blocks)
 
+    @classmethod
+    def of_game(cls, game: GameRecord) -> "Traces":
+        """Those of one game."""
+        block = {"run": np.zeros(len(game.trace), int), **trace_columns(game)}
+        return cls("", DISTANCE, lambda: [block])
+
     def columns(self) -> list[str]:
         """The names of all columns. There are none if nothing was traced."""
         return list(dict.fromkeys(name for block in self.blocks() for name in block))
 
     def recorded(self) -> list[str]:
         """The names of the curves that the algorithm added to the usual ones."""
-        return recorded_among(self.columns())
-
-
-def recorded_among(columns: Iterable[str]) -> list[str]:
-    """Those of some trace columns that are an algorithm's own curves, each once."""
-    ours = (*_BOOKKEEPING, *CONVERGENCE, *DIVERSITY, *COVERAGE)
-    return [name for name in dict.fromkeys(columns) if name not in ours]
+        ours = (*_BOOKKEEPING, *CONVERGENCE, *DIVERSITY, *COVERAGE)
+        return [name for name in self.columns() if name not in ours]
 
 
 @dataclass(frozen=True)
@@ -123,6 +127,22 @@ def average_curves(traces: Traces, x: str, measures: Sequence[str]) -> dict[int,
         )
         for turn, by_measure in sums.items()
     }
+
+
+def moving_range(curves: Iterable[tuple[Integers, Floats]]) -> tuple[float, float]:
+    """From where the first curve leaves its start to where the last has settled, with a margin.
+
+    A flat stretch at either end would squeeze the rest. Each curve is its x and its y.
+    """
+    begins, ends = [], []
+    for x, y in curves:
+        if (way := abs(y[-1] - y[0])) == 0:
+            continue
+        if not np.isfinite(way) or 0 < 1e3 * abs(y[-1]) < abs(y[0]):  # that takes a log scale
+            return 0, np.inf
+        begins.append(x[np.argmax(np.abs(y - y[0]) > _STILL * way) - 1])
+        ends.append(x[np.argmax(np.abs(y - y[-1]) <= _STILL * way)])
+    return min(begins, default=0) / 2, 2 * max(ends, default=np.inf)
 
 
 def thin(points: Integers) -> Integers:

@@ -197,7 +197,7 @@ def plot_path(study: Study, ax: Axes | None = None) -> Axes:
     ax.ticklabel_format(axis="x", useOffset=False)
     ax.locator_params(axis="x", nbins=4)
     style.add_legend(ax, list(entries.values()))
-    title = f"{study.name}: the path, on {steps[0].runs:,} fresh {run_noun(study)}s"
+    title = f"{study.name}: from start to winner, on {steps[0].runs:,} fresh {run_noun(study)}s"
     label = f"Mean {steps[0].measure.words}{', luck removed' * steps[0].adjusted}"
     return style.annotate(ax, title, label, "")
 
@@ -226,7 +226,7 @@ def _draw_curve(ax: Axes, dimension: Dimension, curve: Curve, color: str, shift:
     if isinstance(dimension, Choices):
         ax.vlines(places + shift, low, high, color=color, linewidth=style.line_width())
         return ax.plot(places + shift, mean, "D", color=color, ms=5)[0]
-    ax.fill_between(places, low, high, color=color, alpha=0.13, linewidth=0)
+    style.band(ax, places, (low, high), color)
     return ax.plot(places, mean, color=color, linewidth=style.line_width(0.9))[0]
 
 

@@ -9,10 +9,11 @@ from typing import Any, NamedTuple
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.colors import LogNorm, Normalize
+from matplotlib.ticker import NullLocator
 
 from evomind.core.arrays import Floats
 from evomind.core.errors import InputError, unknown
-from evomind.core.formatting import number, precision
+from evomind.core.formatting import number, precision, share_precision
 from evomind.lab.analysis.factors import MAX_CELLS, factor_effects, margins, measure_name
 from evomind.lab.analysis.labels import setting_text
 from evomind.lab.analysis.measures import fair_form, tested_measures
@@ -22,10 +23,9 @@ from evomind.reporting.plots import style
 from evomind.reporting.plots.canvas import LETTER, em, fit, room_of
 from evomind.reporting.plots.inputs import Results, flatten_series
 from evomind.reporting.plots.means import mean_label
-from evomind.reporting.plots.picture import Picture, on_figure
+from evomind.reporting.plots.picture import MAX_LINES, Picture, on_figure
 
 _MOST_PAIRS = 3
-_MOST_LINES = 8
 _LEAST_INTERVALS = 2
 
 
@@ -37,6 +37,7 @@ class _View(NamedTuple):
     ends: tuple[Floats, Floats]  #: of their intervals
     quantity: str
     title: str
+    is_share: bool
     is_noise: bool  #: whether these factors were tested, and showed no effect
 
 
@@ -74,7 +75,8 @@ def plot_heat_map(
     painted = 0 * view.means + np.nanmean(view.means) if view.is_noise else view.means
     image = ax.imshow(painted, aspect="auto", norm=_color_scale(view))
     text, (width, height) = style.plain_text("xtick.labelsize"), room_of(ax)
-    spec, size = precision(view.means.ravel().tolist()), em("xtick.labelsize")
+    spec = (share_precision if view.is_share else precision)(view.means.ravel().tolist())
+    size = em("xtick.labelsize")
     _name_levels(ax, column_levels)
     names = [fit(setting_text(level), 0.3 * width, "ytick.labelsize") for level in row_levels]
     ax.set_yticks(range(len(names)), names, **text)
@@ -88,7 +90,12 @@ def plot_heat_map(
     title = view.title + ". No difference beyond noise, so one color" * view.is_noise
     style.annotate(ax, title, columns, rows)
     bar = ax.figure.colorbar(image, ax=ax)
-    bar.ax.tick_params(which="both", labelsize=text["fontsize"])
+    bar.ax.tick_params(labelsize=text["fontsize"])
+    if isinstance(image.norm, LogNorm):
+        bar.locator = style.log_ticks(np.nanmax(view.means) / np.nanmin(view.means))
+        bar.ax.yaxis.set(minor_locator=NullLocator(), major_formatter=style.short_number)
+    if view.is_share:
+        bar.ax.yaxis.set_major_formatter(style.as_percent)
     label = fit(view.quantity, 0.7 * height, "axes.labelsize")
     bar.set_label(label, **style.plain_text("axes.labelsize"))
     return ax
@@ -147,6 +154,8 @@ def plot_factors(
         entries.append((drawn.lines[0], label))
     _name_levels(ax, levels)
     style.scale_axis(ax, "y", float(np.nanmin(means)), float(np.nanmax(means)))
+    if view.is_share:
+        ax.yaxis.set_major_formatter(style.as_percent)
     if others:
         style.add_legend(ax, entries)
     return style.annotate(ax, view.title, across, view.quantity)
@@ -165,7 +174,7 @@ def factor_pictures(series: Sequence[Series]) -> Iterator[Picture]:
 
 
 def _pictures_of(grid: Grid) -> Iterator[Picture]:
-    effects = factor_effects(grid)
+    effects, is_main = factor_effects(grid), True  # the first measure's strongest factors
     for measure in tested_measures(grid.cells):
         name, own = measure_name(measure), [each for each in effects if each.form == measure]
         if not any(each.decides or (measure.effort and each.significant) for each in own):
@@ -184,12 +193,13 @@ def _pictures_of(grid: Grid) -> Iterator[Picture]:
             if len(keys) == 2:
                 caption = f"{mean_label(measure)} by {against}."
                 cells = partial(draw, plot_heat_map, grid.cells)
-                yield Picture(f"heat-map-{suffix}", caption, cells, "heat-map")
+                yield Picture(f"heat-map-{suffix}", caption, cells, "heat-map", is_main)
             keys = tuple(sorted(keys, key=lambda key: -len(grid.levels[key])))
-            if len(keys) == 1 or len(grid.levels[keys[1]]) <= _MOST_LINES:
+            if len(keys) == 1 or len(grid.levels[keys[1]]) <= MAX_LINES:
                 caption = f"{mean_label(measure)} against {against}, with 95% intervals."
                 lines = partial(draw, plot_factors, grid.cells, factors=keys)
-                yield Picture(f"factors-{suffix}", caption, lines, "factors")
+                yield Picture(f"factors-{suffix}", caption, lines, "factors", is_main)
+            is_main = False
 
 
 def _view(
@@ -223,6 +233,7 @@ def _view(
         ends=(low, high),
         quantity=mean_label(measures[name]),
         title=title + f", averaged over {' and '.join(averaged)}" * bool(averaged),
+        is_share=measures[name].is_share,
         is_noise=bool(tests) and not any(tests),
     )
 

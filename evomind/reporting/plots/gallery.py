@@ -1,50 +1,41 @@
 """Which pictures each kind of kept run gets, and saving them."""
 
 import logging
+import math
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
+from matplotlib.axes import Axes
+
 from evomind.core.errors import InputError, quote
 from evomind.core.parsing import parse_choice
 from evomind.core.saving import save_file
 from evomind.core.textfile import PathLike
 from evomind.lab.analysis.measures import deciding_measures
-from evomind.lab.kinds.baseball.kind import DEFAULT_SWEEP_NAME, variant_of
+from evomind.lab.kinds.baseball.kind import DEFAULT_SWEEP_NAME
 from evomind.lab.loading import KeptRun
 from evomind.lab.results.benchmark import Benchmark
 from evomind.lab.statistics import SOLVED, success
 from evomind.lab.storage.series import Series
-from evomind.lab.studies.results import Study
+from evomind.lab.studies.results import Study, analysis_of
+from evomind.reporting.findings import ranked_parts
 from evomind.reporting.output_folder import nothing_finished, open_run, output_folder
-from evomind.reporting.plots import convergence, distributions, means, targets
+from evomind.reporting.plots import convergence, distributions, effects, means, targets, tuning
 from evomind.reporting.plots.canvas import parse_width
-from evomind.reporting.plots.curves import CONVERGENCE, COVERAGE, DIVERSITY, Traces, recorded_among
+from evomind.reporting.plots.curves import CONVERGENCE, COVERAGE, DIVERSITY, Traces
 from evomind.reporting.plots.factors import factor_pictures
-from evomind.reporting.plots.inputs import MAX_SERIES, retest_series, title_of
-from evomind.reporting.plots.pages import MAX_LINES, MAX_ROWS, paged
+from evomind.reporting.plots.inputs import retest_series, title_of
+from evomind.reporting.plots.overview import pictures_across
 from evomind.reporting.plots.pareto import pareto_pictures
-from evomind.reporting.plots.picture import Picture, on_figure
-from evomind.reporting.plots.progress import progress_pictures
-from evomind.reporting.plots.ranks import ranking_pictures
-from evomind.reporting.plots.scaling import scaling_pictures
-from evomind.reporting.plots.selection import has_takeover, plot_takeover
-from evomind.reporting.plots.standing import share_pictures
-from evomind.reporting.plots.study_pictures import study_pictures
+from evomind.reporting.plots.picture import Picture, on_figure, paged
+from evomind.reporting.plots.selection import pressure_pictures, takeover_pictures
 
 FORMATS = ("png", "svg", "pdf")
 
 _HELD = "A search that has ended keeps its last value."
-#: The families of pictures that `plot` draws only on request.
-_DETAILS = frozenset({
-    "convergence-by-turn", "convergence-evaluations", "convergence-generations", "coverage",
-    "diversity", "ecdf", "fixed-budget", "fixed-target", "interaction", "pressure-evaluations",
-    "run-lengths", "slices",
-})  # fmt: skip
-#: Of these it draws the first, which shows the deciding measure and the strongest factors.
-_GRIDS = ("heat-map", "factors")
 
 Part = Benchmark | Study
 
@@ -83,23 +74,18 @@ def plot(
     format, inches = parse_choice("format", str(format).strip(" ."), FORMATS), parse_width(width)
     if all and only is not None:
         raise InputError("ask for all pictures or for only some, not both")
-    parts = parts_of(run := open_run(run))
-    groups = {
-        _prefix(number, part) if len(parts) > 1 else "": pictures_of(part)
-        for number, part in enumerate(parts, 1)
-    }
-    groups[""] = [*groups.get("", ()), *overview_pictures(run)]
-    offered = {prefix + each.name: each for prefix, group in groups.items() for each in group}
+    parts, offered = parts_of(run := open_run(run)), dict[str, Picture]()
+    summed_up = ranked_parts(run)
+    for number, part in enumerate(parts, 1):
+        prefix = "-".join([str(number), *_words(part.name), ""]) if len(parts) > 1 else ""
+        for each in pictures_of(part):
+            is_main = each.is_main and part.name not in summed_up
+            offered[prefix + each.name] = replace(each, is_main=is_main)
+    offered |= {each.name: each for each in overview_pictures(run)}
     if not offered:
         raise nothing_finished(run)
-    if only is not None:
-        chosen = _named(offered, only)
-    else:
-        chosen = [
-            prefix + each.name
-            for prefix, group in groups.items()
-            for each in (group if all else _main(group))
-        ]
+    chosen = [name for name in offered if all or offered[name].is_main] or list(offered)
+    chosen = chosen if only is None else _named(offered, only)
     folder = output_folder(run, out, "plots")
     files = {folder / f"{name}.{format}": offered[name] for name in chosen}
     for file, picture in files.items():
@@ -109,23 +95,10 @@ def plot(
     return list(files)
 
 
-def _main(pictures: Sequence[Picture]) -> Sequence[Picture]:
-    first = {each.family: each for each in reversed(pictures)}
-    main = [
-        each
-        for each in pictures
-        if each.family not in _DETAILS and (each.family not in _GRIDS or each is first[each.family])
-    ]
-    return main or pictures
-
-
 def _named(offered: Mapping[str, Picture], only: str | Iterable[str]) -> list[str]:
     """The files that the names stand for: a file's own, a picture's in any part, or a family's."""
-    typed = (
-        ",".join(map(str, only))
-        if isinstance(only, Iterable) and not isinstance(only, str)
-        else str(only)
-    )
+    is_list = isinstance(only, Iterable) and not isinstance(only, str)
+    typed = ",".join(map(str, only)) if is_list else str(only)
     names = [name.replace("_", "-") for name in typed.replace(",", " ").split()]
     known = {file: (each.family, each.name, file) for file, each in offered.items()}
     families = sorted({each.family for each in offered.values()})
@@ -144,128 +117,145 @@ def parts_of(run: KeptRun) -> list[Part]:
 
 def overview_pictures(run: KeptRun) -> list[Picture]:
     """The pictures that span several parts of a run."""
-    return [
-        *scaling_pictures(run.comparisons),
-        *ranking_pictures(run.rankings),
-        *share_pictures(run.target_shares),
-        *progress_pictures(run.studies),
-    ]
+    return [*pictures_across(run), *tuning.progress_pictures(run.studies)]
 
 
-def pictures_of(part: Part) -> list[Picture]:
-    """The pictures that have something to show."""
+def pictures_of(part: Part, *, headed: bool = True) -> list[Picture]:
+    """The pictures that have something to show, `headed` by any name that the user gave."""
     if isinstance(part, Study):
-        return [*study_pictures(part), *_retest_curves(part)]
+        return [*_trials(part), *_retest_curves(part)]
     series = [one for one in part.comparison.series if one.runs]
     groups = series[0].declared.pictures if series else ()
+    if not any(success(one).solved for one in series):
+        groups = tuple(each for each in groups if each not in _OF_SOLVED_RUNS)
     pictures = [*factor_pictures(series)]
     pictures += [picture for group in groups for picture in _GROUPS[group](series)]
-    if part.name in (title_of(series), DEFAULT_SWEEP_NAME):
+    if not (headed and series) or part.name in (title_of(series), DEFAULT_SWEEP_NAME):
         return pictures
     return [picture.headed(part.name) for picture in pictures]
 
 
+def _plots(
+    name: str, caption: str, plot: Callable[..., Axes], *, is_main: bool = False
+) -> Callable[[Sequence[Series]], Iterator[Picture]]:
+    """The pictures of a plot that needs only the series."""
+    return partial(paged, name, caption, draw=partial(on_figure, plot), is_main=is_main)
+
+
 def _means(series: Sequence[Series]) -> Iterator[Picture]:
+    main, any_solved = series[0].measures[0], any(success(one).solved for one in series)
     for measure in deciding_measures(series) if len(series) > 1 else ():
-        x = "failures" if measure == SOLVED else measure.key.removeprefix("expected_")
-        name = "failures" if measure == SOLVED else f"means-{x}"
-        if x in (series[0].measures[0].name, series[0].measures[0].adjusted):
-            name, x = "means", series[0].measures[0].name
-        if _any_solved(series) or not (measure.effort or measure == SOLVED):
-            caption = "The share of runs lost" if measure == SOLVED else means.mean_label(measure)
-            yield from _mean_pictures(name, f"{caption}.", series, x=x)
+        x, caption = measure.key.removeprefix("expected_"), f"{means.mean_label(measure)}."
+        if measure == SOLVED:
+            name, x, caption = "failures", "failures", "The share of runs lost."
+        else:
+            name, x = ("means", main.name) if x in (main.name, main.adjusted) else (f"means-{x}", x)
+        if any_solved or not (measure.effort or measure == SOLVED):
+            yield from means.mean_pictures(name, caption, series, x)
 
 
 def _cost(series: Sequence[Series]) -> Iterator[Picture]:
-    if _any_solved(series) and len(series) > 1:
+    if len(series) > 1:
         caption = "Guesses against cost: lower left is better. A level line makes no evaluations."
-        yield from paged("cost", caption, series, partial(on_figure, means.plot_cost))
-
-
-def _guesses(series: Sequence[Series]) -> Iterator[Picture]:
-    draw = partial(on_figure, distributions.plot_guesses)
-    return paged("guesses", "How many guesses the games took.", series, draw)
+        yield from _plots("cost", caption, means.plot_cost, is_main=True)(series)
 
 
 def _ecdf(series: Sequence[Series]) -> Iterator[Picture]:
-    if _any_solved(series):
-        kind = series[0].declared
-        caption = f"Run-length ECDF: the share of all {kind.run}s solved within a given effort."
-        # Evaluations are the effort that compares across population sizes, if all spend some.
-        x = "evaluations" if kind.measure("evaluations").solved_only else None
-        draw = partial(on_figure, distributions.plot_ecdf, x=x)
-        yield from paged("ecdf", caption, series, draw)
-
-
-def _pressure(series: Sequence[Series]) -> Iterator[Picture]:
-    if not _any_solved(series):
-        return
-    pressures = {one.settings["pressure"] for one in series}
-    variants = {variant_of(one.label) for one in series}
-    for name, column in (("pressure", "generations"), ("pressure-evaluations", "evaluations")):
-        if len(variants) == 1 or (len(variants) <= MAX_LINES and len(pressures) > 2):
-            draw = partial(on_figure, means.plot_pressure, y=column)
-            caption = f"Mean {column} against selection pressure."
-            yield from paged(name, caption, series, draw, MAX_SERIES)
-        else:
-            yield from _mean_pictures(name, f"Mean {column} of each GA.", series, x=column)
-
-
-def _run_lengths(series: Sequence[Series]) -> Iterator[Picture]:
-    if _any_solved(series):
-        draw = partial(on_figure, distributions.plot_run_lengths)
-        yield from paged("run-lengths", "The distribution of run lengths.", series, draw)
+    kind = series[0].declared
+    caption = f"Run-length ECDF: the share of all {kind.run}s solved within a given effort."
+    # Evaluations are the effort that compares across population sizes, if all spend some.
+    x = "evaluations" if kind.measure("evaluations").solved_only else None
+    return _plots("ecdf", caption, partial(distributions.plot_ecdf, x=x))(series)
 
 
 def _targets(series: Sequence[Series]) -> Iterator[Picture]:
     name = Traces.of(series[0]).fitness.name
     caption = f"Fixed budget: the mean of the best {name} after so many evaluations."
-    yield from paged("fixed-budget", caption, series, partial(on_figure, targets.plot_fixed_budget))
+    yield from _plots("fixed-budget", caption, targets.plot_fixed_budget)(series)
     caption = f"Fixed target: the evaluations that it takes to reach each level of {name}."
-    yield from paged("fixed-target", caption, series, partial(on_figure, targets.plot_fixed_target))
-
-
-def _takeover(series: Sequence[Series]) -> Iterator[Picture]:
-    caption = "Copies of the best under selection alone, in the traced runs that did not lose it."
-    return paged("takeover", caption, series, partial(on_figure, plot_takeover), needs=has_takeover)
+    yield from _plots("fixed-target", caption, targets.plot_fixed_target)(series)
 
 
 def _curves(series: Sequence[Series]) -> Iterator[Picture]:
     if (fitness := series[0].declared.fitness) is None:
         return
     columns = {id(one): Traces.of(one).columns() for one in series}
-    recorded = recorded_among(name for names in columns.values() for name in names)
-    progress = f"Best and mean {fitness.name}" if fitness.has_mean else f"The {fitness.name}"
+    recorded = dict.fromkeys(name for one in series for name in Traces.of(one).recorded())
+    best = f"The best {fitness.name} so far"
+    both = f"Best and mean {fitness.name}" if fitness.has_mean else best
     shown = CONVERGENCE if fitness.has_mean else CONVERGENCE[:1]
     found = "The share of all consistent codes found, and how often the secret is among them,"
-    in_full = "convergence-by-turn" if fitness.by_turn else "convergence-evaluations"
-    plans = [
-        (in_full, progress, shown, "evaluations"),
-        ("convergence-generations", progress, shown, "generations"),
+    plans: list[tuple[str, str, Sequence[str], str]] = [
+        *[("convergence-by-turn", best, CONVERGENCE[:1], "evaluations")] * fitness.by_turn,
+        ("convergence-evaluations", both, shown, "evaluations"),
+        ("convergence-generations", both, shown, "generations"),
         ("coverage", found, COVERAGE, "evaluations"),
         ("diversity", "Population diversity", DIVERSITY, "generations"),
-        *(
-            (
-                "-".join(["curve", *_words(name)]),
-                f"The recorded curve {name}",
-                [name],
-                "generations",
-            )
-            for name in recorded
-        ),
     ]
+    for name in recorded:
+        file = "-".join(["curve", *_words(name)])
+        plans.append((file, f"The recorded curve {name}", (name,), "generations"))
 
     def holds(column: str, one: Series) -> bool:
         return column in columns[id(one)]
 
-    caption = f"The best {fitness.name} so far against evaluations. {_HELD}"
-    glance = convergence.draw_at_a_glance
+    caption, glance = f"{best} against evaluations. {_HELD}", convergence.draw_at_a_glance
     yield from paged("convergence", caption, series, glance, needs=partial(holds, "best"))
     for name, subject, measures, x in plans:
         caption = f"{subject} against {x}. {_HELD}"
         caption += " Turns that few games reach are left out." * fitness.by_turn
         draw = partial(convergence.draw_curves, measures=measures, x=x)
-        yield from paged(name, caption, series, draw, needs=partial(holds, measures[-1]))
+        needs, is_main = partial(holds, measures[-1]), measures[0] in recorded
+        yield from paged(name, caption, series, draw, needs=needs, is_main=is_main)
+
+
+#: What the names in `Kind.pictures` stand for.
+_GROUPS: Mapping[str, Callable[[Sequence[Series]], Iterator[Picture]]] = {
+    "means": _means,
+    "cost": _cost,
+    "guesses": _plots(
+        "guesses", "How many guesses the games took.", distributions.plot_guesses, is_main=True
+    ),
+    "ecdf": _ecdf,
+    "pressure": pressure_pictures,
+    "run-lengths": _plots(
+        "run-lengths", "The distribution of run lengths.", distributions.plot_run_lengths
+    ),
+    "targets": _targets,
+    "pareto": pareto_pictures,
+    "takeover": takeover_pictures,
+    "curves": _curves,
+}
+_OF_SOLVED_RUNS = ("cost", "ecdf", "pressure", "run-lengths")
+
+
+def _trials(study: Study) -> Iterator[Picture]:
+    def picture(name: str, caption: str, plot: Callable[..., Axes], is_main: bool) -> Picture:
+        return Picture(name, caption, partial(on_figure, plot, study), is_main=is_main)
+
+    if not tuning.measured_trials(study):
+        return
+    any_effect = any(effect.detectable for effect in study.effects.values())
+    caption = "Tuning history, with 95% intervals. Trust the retest over the best trial."
+    yield picture("tuning-history", caption, tuning.plot_tuning_history, True)
+    if len(study.objectives) > 1:
+        caption = "The front: trials that no other beats in both objectives."
+        yield picture("front", caption, tuning.plot_front, True)
+    if study.path:
+        caption = "From the start to the winner, one parameter at a time, with 95% intervals."
+        yield picture("path", caption, effects.plot_path, True)
+    if not all(math.isnan(effect.p_value) for effect in study.effects.values()):
+        caption = "The size of each parameter's effect, where it passes a test against noise."
+        yield picture("importances", caption, effects.plot_importances, False)
+    if effects.varied_parameters(study):
+        caption = (
+            "Every trial against each parameter. Where the trials show a response, it is drawn "
+            "with its 95% band, and with the other parameters at their average effect."
+        )
+        yield Picture("slices", caption, partial(effects.draw_slices, study), is_main=any_effect)
+    if (pair := analysis_of(study).interaction) and pair.detectable:
+        caption = "The two parameters that matter most, together, with 95% bands."
+        yield picture("interaction", caption, effects.plot_interaction, False)
 
 
 def _retest_curves(study: Study) -> Iterator[Picture]:
@@ -273,35 +263,6 @@ def _retest_curves(study: Study) -> Iterator[Picture]:
         board = _words(title_of(series)) if len(study.retests) > 1 else []
         for picture in _curves(series):
             yield replace(picture, name="-".join([picture.name, *board]))
-
-
-#: What the names in `Kind.pictures` stand for.
-_GROUPS: Mapping[str, Callable[[Sequence[Series]], Iterator[Picture]]] = {
-    "means": _means,
-    "cost": _cost,
-    "guesses": _guesses,
-    "ecdf": _ecdf,
-    "pressure": _pressure,
-    "run-lengths": _run_lengths,
-    "targets": _targets,
-    "pareto": pareto_pictures,
-    "takeover": _takeover,
-    "curves": _curves,
-}
-
-
-def _any_solved(series: Sequence[Series]) -> bool:
-    return any(success(one).solved for one in series)
-
-
-def _mean_pictures(
-    name: str, caption: str, series: Sequence[Series], **options: str
-) -> Iterator[Picture]:
-    return paged(name, caption, series, partial(on_figure, means.plot_means, **options), MAX_ROWS)
-
-
-def _prefix(number: int, part: Part) -> str:
-    return "-".join([str(number), *_words(part.name), ""])
 
 
 def _words(name: str) -> list[str]:

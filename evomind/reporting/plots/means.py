@@ -1,8 +1,8 @@
 """Means with their intervals: side by side, against cost, and as lines against any number."""
 
 import math
-from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -14,17 +14,11 @@ from evomind.core.errors import InputError, quote
 from evomind.core.parsing import parse_choice
 from evomind.lab.analysis.measures import fair_form
 from evomind.lab.kind import Measure
-from evomind.lab.kinds.baseball.kind import variant_of
 from evomind.lab.statistics import SOLVED, feasible, success, summarize, without_luck
 from evomind.lab.storage.series import Series
 from evomind.reporting.plots import style
-from evomind.reporting.plots.inputs import (
-    Results,
-    label_with_unsolved,
-    series_of,
-    title_of,
-    whole_series_of,
-)
+from evomind.reporting.plots.inputs import Results, label_with_unsolved, series_of, title_of
+from evomind.reporting.plots.picture import MAX_ROWS, Picture, on_figure, paged
 
 _FAILURES = "failures"
 _PUBLISHED_MARKERS = "osD^v<>ph"
@@ -87,7 +81,8 @@ def plot_means(results: Results, ax: Axes | None = None, *, x: str | None = None
         means = np.column_stack([1 - means[:, 0], means[:, 2], means[:, 1]])
     style.label_rows(ax, labels)
     for row in np.flatnonzero(np.isnan(means[:, 0])).tolist():
-        ax.text(0.01, row, "infinite", transform=ax.get_yaxis_transform(), **style.plain_text())
+        across = ax.get_yaxis_transform()
+        ax.text(0.01, row, "infinite", transform=across, va="center", **style.plain_text())
     _draw_rows(ax, series, measure, means)
     name = mean_label(measure)
     if measure.is_share:
@@ -97,6 +92,14 @@ def plot_means(results: Results, ax: Axes | None = None, *, x: str | None = None
         style.scale_axis(ax, "x", known.min(), known.max(), log=_spans(known, 8))
     title = f"{name} on {title_of(series)}"
     return style.annotate(ax, title, f"{name}, with 95% interval", "")
+
+
+def mean_pictures(
+    name: str, caption: str, series: Sequence[Series], x: str, *, is_main: bool = True
+) -> Iterator[Picture]:
+    """Pictures of `plot_means`."""
+    draw = partial(on_figure, plot_means, x=x)
+    return paged(name, caption, series, draw, MAX_ROWS, is_main=is_main)
 
 
 def mean_label(measure: Measure) -> str:
@@ -228,47 +231,6 @@ def _draw_published(ax: Axes, points: Iterable[PublishedPoint]) -> list[style.En
     return entries
 
 
-@style.styled()
-def plot_pressure(results: Results, ax: Axes | None = None, *, y: str = "generations") -> Axes:
-    """Draw a sweep's means against selection pressure, with a line for each set of rules.
-
-    The published means are drawn beside ours wherever the source ran the same rules.
-
-    Args:
-        results: A sweep, some of its results, or a kept run.
-        ax: The axes to draw on. By default a new figure is made.
-        y: `generations` or `evaluations`.
-
-    Returns:
-        The axes.
-
-    Example:
-        >>> import evomind
-        >>> sweep = evomind.sweep_pressure([0.5, 0.6], runs=20)
-        >>> evomind.plot_pressure(sweep).get_xticks().tolist()
-        [0.5, 0.6]
-    """
-    series = whole_series_of(results, lambda kind: "pressure" in kind.pictures, "a sweep")
-    measure = series[0].declared.measure(parse_choice("y", y, ("generations", "evaluations")))
-    lines = defaultdict[str, list[tuple[float, Series]]](list)
-    for one in series:
-        rules = variant_of(one.full_label) or "measured, published rules"
-        lines[rules].append((one.settings["pressure"], one))
-    ax = draw_lines(style.prepare(ax), lines, measure)
-    if len(pressures := {one.settings["pressure"] for one in series}) <= 8:
-        spaced = min(np.diff(sorted(pressures)), default=1) >= np.ptp(list(pressures)) / 10
-        if spaced:
-            ax.set_xticks(sorted(pressures))
-    ax.margins(x=0.08)
-    x_label = "Selection pressure (share of a generation replaced)"
-    return style.annotate(
-        ax,
-        f"Effort against selection pressure on {title_of(series)}",
-        x_label,
-        f"{mean_label(measure)}, with 95% interval",
-    )
-
-
 def draw_lines(
     ax: Axes,
     lines: Mapping[str, Sequence[tuple[float, Series]]],
@@ -276,7 +238,7 @@ def draw_lines(
     bounds: Sequence[tuple[float, float]] = (),
 ) -> Axes:
     """Lines of means with their intervals, against a number each, and any published means."""
-    entries, keys, heights = list[style.Entry](), {}, list[float]()
+    entries, keys, heights = list[style.Entry](), dict[str, Any](), list[float]()
     for place, (label, points) in enumerate(lines.items()):
         x, series = zip(*sorted(points, key=lambda point: point[0]), strict=True)
         means = np.array([_mean_and_margins(one, measure) for one in series])
@@ -288,8 +250,8 @@ def draw_lines(
         for across, one, (mean, *_) in zip(x, series, means, strict=True):
             if measure.effort and one.declared.solvable and success(one).solved < one.runs:
                 ax.plot(across, mean, marker, color=color, mfc=ax.get_facecolor(), ms=4)
-                hollow = Line2D([], [], color=style.GRAY, marker="o", ls="", fillstyle="none")
-                keys["solved runs only" if measure.solved_only else "some runs failed"] = hollow
+                failed = "solved runs only" if measure.solved_only else "some runs failed"
+                keys[failed], _ = style.key(failed, marker="o", fillstyle="none")
             known = one.declared.references(one.full_label).get(measure.name, {})
             if values := known.get("published"):
                 options: dict[str, Any] = {"color": style.ink(), "ms": 5, "mew": 0.8, "zorder": 3}

@@ -10,7 +10,6 @@ import moocore
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
-from matplotlib.patches import Patch
 
 from evomind.core.arrays import Floats
 from evomind.core.errors import InputError, quote
@@ -19,8 +18,7 @@ from evomind.lab.kinds.problem.fronts import fronts_of, spelled_point
 from evomind.lab.storage.series import Series
 from evomind.reporting.plots import style
 from evomind.reporting.plots.inputs import Results, series_of, title_of
-from evomind.reporting.plots.pages import paged
-from evomind.reporting.plots.picture import Picture, on_figure
+from evomind.reporting.plots.picture import Picture, on_figure, paged
 
 _MOST_RUNS, _MOST_STEPS, _MOST_DOTS = 200, 1_000, 400
 _MOST_PAIRED = 4  # objectives that get a picture for each pair
@@ -82,10 +80,7 @@ def plot_pareto(
             entries.append((_draw_dots(ax, place, middle, own, signs[pair]), one.label))
     if max(map(len, fronts)) > 1:
         line = {"linestyle": "-"} if count == 2 else {"linestyle": "", "marker": "."}
-        keys[:0] = [
-            (Line2D([], [], color=style.GRAY, **line), "median run"),  # type: ignore[arg-type]
-            (Patch(color=style.GRAY, alpha=0.25, linewidth=0), "all runs"),
-        ]
+        keys[:0] = [style.key("median run", **line), style.band_key("all runs")]
     ends = np.sort(np.array([low, high]) * signs[pair], axis=0)
     ax.set(xlim=ends[:, 0], ylim=ends[:, 1])
     style.add_legend(ax, [*entries, *keys])
@@ -124,7 +119,7 @@ def _draw_attained(
         heights.append(signs[1] * height)
     color, _, dashes = style.look(place)
     best, median, worst = heights
-    ax.fill_between(signs[0] * x, best, worst, step="post", color=color, alpha=0.2, linewidth=0)
+    style.band(ax, signs[0] * x, (best, worst), color, step="post")
     return ax.step(signs[0] * x, median, where="post", color=color, linestyle=dashes, marker="")[0]
 
 

@@ -13,7 +13,6 @@ from evomind.reporting.plots.curve_panels import FEWEST_SEARCHES, Line, Sheet, d
 
 #: The finish lies so far along the way from the worst start to the best end.
 _FINISH = 0.9
-_SETTLED = 0.995  # of a curve's own way
 
 
 class Arrival(NamedTuple):
@@ -73,39 +72,24 @@ def verdict(arrivals: Sequence[Arrival]) -> str:
 def draw_race(sheet: Sheet, *, rivals: bool) -> Figure:
     """Draw a panel of best curves against evaluations. If they are `rivals`, say which leads."""
     ((title, lines),) = sheet.panels.items()
-    figure = style.blank_figure()
+    figure, sheet = style.blank_figure(), sheet._replace(trimmed=True)
+    ax = figure.add_subplot()
     finish, arrivals = race(lines if rivals else [], maximize=sheet.fitness.maximize)
-    if arrivals:
-        style.add_heading(figure, title)
-        title = verdict(arrivals)
-        lines = [
-            each.line._replace(label=f"{each.line.label} ({_when(each)})") for each in arrivals
-        ]
-        sheet = sheet._replace(notes=["(evaluations to the dotted line)", *sheet.notes])
-    ax = draw_on_axes(sheet._replace(panels={title: lines}), figure.add_subplot())
-    if arrivals:
-        ax.axhline(finish, color=style.GRAY, linestyle=":", linewidth=style.line_width(0.8))
-    arrivals = [each for each in arrivals if math.isfinite(each.at)]
-    for line, at, *_ in arrivals:
+    if not arrivals:
+        draw_on_axes(sheet, ax)
+        return figure
+    style.add_heading(figure, title)
+    lines = [each.line._replace(label=f"{each.line.label}: {_when(each)}") for each in arrivals]
+    notes = [style.key(f"{_FINISH:.0%} of the way to the best", linestyle=":"), *sheet.notes]
+    draw_on_axes(sheet._replace(panels={verdict(arrivals): lines}, notes=notes), ax)
+    ax.axhline(finish, color=style.GRAY, linestyle=":", linewidth=style.line_width(0.8))
+    for line, at, *_ in (each for each in arrivals if math.isfinite(each.at)):
         height = line.curve.means["best"][line.curve.x == at]
         ax.plot([at], height, "o", color=style.color(line.place), markersize=4, clip_on=False)
-    low, high = ax.get_xlim()
-    if low < (end := 2 * max([*map(_settled, lines), *(each.at for each in arrivals)])) < high:
-        style.scale_axis(ax, "x", low, end, log=ax.get_xscale() != "linear")
-        ax.set_xlim(low, end)
     return figure
 
 
 def _when(arrival: Arrival) -> str:
     if math.isinf(arrival.at):
         return "never"
-    return "at most " * int(arrival.at == arrival.line.curve.x[0]) + f"{arrival.at:,.0f}"
-
-
-def _settled(line: Line) -> float:
-    """Where only a flat tail is left, which would squeeze the rest of the curve."""
-    best = line.curve.means["best"]
-    left = np.abs(best - best[-1])
-    if 0 < 1e3 * abs(best[-1]) < abs(best[0]):  # on a log scale, such a tail is not flat
-        return math.inf
-    return float(min(line.curve.x[left <= (1 - _SETTLED) * left[0]], default=math.inf))
+    return f"{'by' if arrival.at == arrival.line.curve.x[0] else 'at'} {arrival.at:,.0f}"

@@ -1,9 +1,10 @@
-"""Takeover curves, and what a GA needs against the measured intensity of its selection."""
+"""Selection: takeover curves, and what a GA needs against its pressure or its intensity."""
 
 import math
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from functools import partial
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -13,18 +14,83 @@ from evomind.core.errors import InputError
 from evomind.core.parsing import parse_choice
 from evomind.lab import statistics
 from evomind.lab.contents import RunContents
+from evomind.lab.kinds.baseball.kind import variant_of
 from evomind.lab.kinds.selection.kind import SelectionKind
 from evomind.lab.kinds.selection.selectors import PRESSURE_KEYS
 from evomind.lab.storage.series import Series
 from evomind.reporting.plots import style
 from evomind.reporting.plots.curves import Averager
-from evomind.reporting.plots.inputs import Results, flatten_series, series_of, title_of
-from evomind.reporting.plots.means import draw_lines, mean_label
+from evomind.reporting.plots.inputs import (
+    MAX_SERIES,
+    Results,
+    flatten_series,
+    series_of,
+    title_of,
+    whole_series_of,
+)
+from evomind.reporting.plots.means import draw_lines, mean_label, mean_pictures
+from evomind.reporting.plots.picture import MAX_LINES, Picture, on_figure, paged
 
 _FULL = 0.9995  # a curve is drawn until it is this close to the top
 _MOST_MARKS = 40
 _PRESSURE_KEYS = ("select", *PRESSURE_KEYS, "pressure")
 _SHAPING_KEYS = ("population", "parents", "toolbox")
+
+
+@style.styled()
+def plot_pressure(results: Results, ax: Axes | None = None, *, y: str = "generations") -> Axes:
+    """Draw a sweep's means against selection pressure, with a line for each set of rules.
+
+    The published means are drawn beside ours wherever the source ran the same rules.
+
+    Args:
+        results: A sweep, some of its results, or a kept run.
+        ax: The axes to draw on. By default a new figure is made.
+        y: `generations` or `evaluations`.
+
+    Returns:
+        The axes.
+
+    Example:
+        >>> import evomind
+        >>> sweep = evomind.sweep_pressure([0.5, 0.6], runs=20)
+        >>> evomind.plot_pressure(sweep).get_xticks().tolist()
+        [0.5, 0.6]
+    """
+    series = whole_series_of(results, lambda kind: "pressure" in kind.pictures, "a sweep")
+    measure = series[0].declared.measure(parse_choice("y", y, ("generations", "evaluations")))
+    lines = defaultdict[str, list[tuple[float, Series]]](list)
+    for one in series:
+        rules = variant_of(one.full_label) or "measured, published rules"
+        lines[rules].append((one.settings["pressure"], one))
+    ax = draw_lines(style.prepare(ax), lines, measure)
+    if len(pressures := {one.settings["pressure"] for one in series}) <= 8:
+        spaced = min(np.diff(sorted(pressures)), default=1) >= np.ptp(list(pressures)) / 10
+        if spaced:
+            ax.set_xticks(sorted(pressures))
+    ax.margins(x=0.08)
+    x_label = "Selection pressure (share of a generation replaced)"
+    return style.annotate(
+        ax,
+        f"{title_of(series)}: {measure.words} against selection pressure",
+        x_label,
+        f"{mean_label(measure)}, with 95% interval",
+    )
+
+
+def pressure_pictures(series: Sequence[Series]) -> Iterator[Picture]:
+    """Lines against the pressure or, where that hardly varies, a row for each GA."""
+    pressures = {one.settings["pressure"] for one in series}
+    variants = {variant_of(one.label) for one in series}
+    for name, column in (("pressure", "generations"), ("pressure-evaluations", "evaluations")):
+        is_main = name == "pressure"
+        if len(variants) == 1 or (len(variants) <= MAX_LINES and len(pressures) > 2):
+            draw = partial(on_figure, plot_pressure, y=column)
+            caption = f"Mean {column} against selection pressure."
+            yield from paged(name, caption, series, draw, MAX_SERIES, is_main=is_main)
+        else:
+            caption = f"Mean {column} of each GA."
+            yield from mean_pictures(name, caption, series, column, is_main=is_main)
 
 
 @style.styled()
@@ -62,7 +128,7 @@ def plot_takeover(results: Results, ax: Axes | None = None) -> Axes:
         steps = np.arange(last + 1)
         means, low, high = (each.take(steps, mode="clip") for each in (curve.mean, *curve.band))
         (line,) = ax.plot(steps, means, color=color, linestyle=dashes)
-        ax.fill_between(steps, low, high, color=color, alpha=0.2, linewidth=0)
+        style.band(ax, steps, (low, high), color)
         entries.append((line, one.label))
         if (exact := SelectionKind(one.settings).scheme.takeover_curve(last)) is not None:
             shown = steps[exact < _FULL][:: math.ceil(last / _MOST_MARKS)]
@@ -76,9 +142,13 @@ def plot_takeover(results: Results, ax: Axes | None = None) -> Axes:
     return style.annotate(ax, "Takeover under selection alone", "Selections", "Copies of the best")
 
 
-def has_takeover(series: Series) -> bool:
-    """Whether a traced run kept its best, so that there is a curve to draw."""
-    return any(True for _ in _takeovers(series))
+def takeover_pictures(series: Sequence[Series]) -> Iterator[Picture]:
+    """Pictures of the results in which a traced run kept its best."""
+    caption = "Copies of the best under selection alone, in the traced runs that did not lose it."
+    draw = partial(on_figure, plot_takeover)
+    return paged(
+        "takeover", caption, series, draw, needs=lambda one: any(map(len, _takeovers(one)))
+    )
 
 
 def _takeovers(series: Series) -> Iterator[Floats]:
@@ -136,10 +206,9 @@ def plot_intensity(
         name = ", ".join([own.settings["select"], *_other_settings(one.full_label)])
         lines[name].append((statistics.summarize(own, own.measures[0]).mean, one))
     ax, y_label = draw_lines(style.prepare(ax), lines, measure), mean_label(measure)
-    x_label = "Measured selection intensity"
-    return style.annotate(
-        ax, f"Results against selection on {kind.subject}", x_label, f"{y_label}, with 95% interval"
-    )
+    title = f"{y_label} against the intensity of selection on {kind.subject}"
+    x_label = "Measured intensity (the parents' lead, in standard deviations)"
+    return style.annotate(ax, title, x_label, f"{y_label}, with 95% interval")
 
 
 def _selection_of(series: Series, measured: Sequence[Series]) -> Series:

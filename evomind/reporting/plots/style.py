@@ -14,7 +14,8 @@ from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
-from matplotlib.ticker import FuncFormatter, LogLocator, MaxNLocator, NullLocator, ScalarFormatter
+from matplotlib.patches import Patch
+from matplotlib.ticker import Locator, LogLocator, MaxNLocator, NullLocator, ScalarFormatter
 from matplotlib.transforms import offset_copy
 
 from evomind.reporting.plots.canvas import LETTER, OwnFigure, em, fit, notebook_figure, room_of
@@ -72,9 +73,9 @@ def line_width(share: float = 1) -> float:
     return share * float(rcParams["lines.linewidth"])
 
 
-def plain_text(key: str = "legend.fontsize") -> dict[str, Any]:
+def plain_text(setting: str = "legend.fontsize") -> dict[str, Any]:
     """`PLAIN`, at the size that this Matplotlib setting governs."""
-    return {"fontsize": 72 * em(key), **PLAIN}
+    return {"fontsize": 72 * em(setting), **PLAIN}
 
 
 def prepare(ax: Axes | None) -> Axes:
@@ -120,9 +121,25 @@ def add_legend(owner: Axes | Figure, entries: Sequence[Entry]) -> None:
         shown.set(text=text, **PLAIN)
 
 
+def band(ax: Axes, x: Any, ends: Any, color: Any, step: Any = None) -> None:
+    """Shade between the two `ends` of a line's interval."""
+    ax.fill_between(x, ends[0], ends[1], step=step, color=color, alpha=0.15, linewidth=0)
+
+
+def band_key(text: str = "95% interval") -> Entry:
+    """A legend's entry for the bands of all colors."""
+    return Patch(color=GRAY, alpha=0.25, linewidth=0), text
+
+
+def key(text: str, **look: Any) -> Entry:
+    """A legend's entry for a sort of line or mark, in whatever color."""
+    look = {"linestyle": "", "marker": ""} | look
+    return Line2D([], [], color=GRAY, **look), text
+
+
 def note(text: str) -> Entry:
     """A legend's entry that says what is not drawn."""
-    return Line2D([], [], linestyle="", marker=""), text
+    return key(text)
 
 
 def annotate(ax: Axes, title: str, x: str, y: str) -> Axes:
@@ -229,15 +246,20 @@ def scale_axis(ax: Axes, name: str, low: float, high: float, *, log: bool | None
             return
     elif low > 0:
         set_scale("log")
-        steps = [1] if ratio > 100 else [1, 3] if ratio > 30 else [1, 2, 5] if ratio > 4 else None
-        if steps and cramped:
-            steps = [1] if ratio > 30 else [1, 3]
-        even = MaxNLocator(min(bins, 5), steps=_STEPS)
-        axis.set_major_locator(LogLocator(subs=steps) if steps else even)
+        axis.set_major_locator(log_ticks(ratio, cramped=cramped))
     else:
         set_scale("symlog", linthresh=1, linscale=0.4)
     axis.set_minor_locator(NullLocator())  # minor ticks would double the time that a figure takes
-    axis.set_major_formatter(FuncFormatter(lambda value, _: _short_number(value)))
+    in_full = not (log or cramped) and high < 1e5
+    axis.set_major_formatter("{x:,g}" if in_full else short_number)
+
+
+def log_ticks(ratio: float, *, cramped: bool = False) -> Locator:
+    """A handful of round ticks for a log scale whose ends are in this ratio."""
+    if ratio <= 4:
+        return MaxNLocator(3 if cramped else 5, steps=_STEPS)
+    ratio *= 30 if cramped else 1
+    return LogLocator(subs=[1] if ratio > 1000 else [1, 3] if ratio > 30 else [1, 2, 5])
 
 
 def show_decades(ax: Axes, name: str) -> None:
@@ -255,7 +277,8 @@ def as_percent(share: float, _: object = None) -> str:
     return f"{round(100 * share, 9):g}" + (r"\%" if rcParams["text.usetex"] else "%")
 
 
-def _short_number(value: float) -> str:
+def short_number(value: float, _: object = None) -> str:
+    """A tick's label, such as `3k`."""
     for size, suffix in ((1e9, "G"), (1e6, "M"), (1e3, "k")):
         if abs(value) >= size:
             return f"{value / size:g}{suffix}"

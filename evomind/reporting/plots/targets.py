@@ -6,8 +6,6 @@ from typing import NamedTuple
 
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.lines import Line2D
-from matplotlib.patches import Patch
 
 from evomind.core.arrays import Floats
 from evomind.core.wording import counted
@@ -15,7 +13,7 @@ from evomind.lab.kinds.problem.kind import read_improvements
 from evomind.lab.storage.series import Series
 from evomind.reporting.plots import style
 from evomind.reporting.plots.curve_panels import FEWEST_SEARCHES
-from evomind.reporting.plots.curves import Averager, Traces, thin
+from evomind.reporting.plots.curves import Averager, Traces, moving_range, thin
 from evomind.reporting.plots.inputs import Results, series_of, title_of
 
 #: Of each result. More would not move the lines.
@@ -53,7 +51,7 @@ def plot_fixed_budget(results: Results, ax: Axes | None = None) -> Axes:
         'Budget (evaluations)'
     """
     series, ax = _problem_series(results), style.prepare(ax)
-    entries, longest = list[style.Entry](), 2
+    entries, curves = list[style.Entry](), []
     for place, one in enumerate(series):
         runs, best = _runs(one), Averager()
         ends = [max(run.spent for run in runs)]
@@ -66,10 +64,13 @@ def plot_fixed_budget(results: Results, ax: Axes | None = None) -> Axes:
         color, _, dashes = style.look(place)
         (line,) = ax.step(budgets, best.mean, where="post", color=color, linestyle=dashes)
         if best.count >= FEWEST_SEARCHES:
-            ax.fill_between(budgets, *best.band, step="post", color=color, alpha=0.15, linewidth=0)
+            style.band(ax, budgets, best.band, color, step="post")
         entries.append((line, one.label + " (infeasible runs)" * bool(np.isnan(best.mean[-1]))))
-        longest = max(longest, *ends)
-    style.scale_axis(ax, "x", _least(ax.dataLim.x0, longest), longest)
+        curves.append((budgets, best.mean))
+    longest = max(2, *(budgets[-1] for budgets, _ in curves))
+    least = max(_least(ax.dataLim.x0, longest), moving_range(curves)[0])
+    style.scale_axis(ax, "x", least, longest)
+    ax.set_xlim(least, longest)
     style.show_decades(ax, "y")
     style.add_legend(ax, [*entries, *_band_key(ax)])
     return style.annotate(
@@ -102,7 +103,7 @@ def plot_fixed_target(results: Results, ax: Axes | None = None) -> Axes:
         'Target fitness'
     """
     series, ax = _problem_series(results), style.prepare(ax)
-    entries, keys, most = list[style.Entry](), {}, 2.0
+    entries, keys, least, most = list[style.Entry](), list[style.Entry](), math.inf, 2.0
     for place, one in enumerate(series):
         runs, cost = _runs(one), Averager()
         levels = np.unique(np.concatenate([run.values for run in runs]))
@@ -121,18 +122,20 @@ def plot_fixed_target(results: Results, ax: Axes | None = None) -> Axes:
         if by_all == 1:
             line.set_marker(marker)
         if cost.count >= FEWEST_SEARCHES:
-            low, high = (edge[:by_all] for edge in cost.band)
-            ax.fill_between(x[:by_all], low, high, color=color, alpha=0.15, linewidth=0)
+            style.band(ax, x[:by_all], [edge[:by_all] for edge in cost.band], color)
         if by_all < len(levels):
             rest = slice(max(by_all - 1, 0), None)
             ax.plot(x[rest], y[rest], ":", color=color, label=f"{one.label}, reached by some")
-            keys["reached by some runs"] = Line2D([], [], color=style.GRAY, linestyle=":")
+            keys = [style.key("reached by some runs", linestyle=":")]
         entries.append((line, one.label))
-        most = max(most, y.max())
-    style.scale_axis(ax, "y", _least(ax.dataLim.y0, most), most)
+        least, most = min(least, *y[:2][-1:]), max(most, y.max())  # the first level is a given
+    least = _least(least / 2, most)
+    style.scale_axis(ax, "y", least, most)
+    if ax.get_yscale() == "log":
+        ax.set_ylim(least, 1.5 * most)
     style.show_decades(ax, "x")
     ax.xaxis.set_inverted(_sign(series[0]) < 0)
-    style.add_legend(ax, [*entries, *((key, text) for text, key in keys.items()), *_band_key(ax)])
+    style.add_legend(ax, [*entries, *keys, *_band_key(ax)])
     return style.annotate(
         ax,
         f"Cost of each target on {_title(series)}",
@@ -169,8 +172,7 @@ def _least(drawn: float, most: float) -> float:
 
 
 def _band_key(ax: Axes) -> list[style.Entry]:
-    key = Patch(color=style.GRAY, alpha=0.25, linewidth=0)
-    return [(key, "95% interval")] if ax.collections else []
+    return [style.band_key()] if ax.collections else []
 
 
 def _title(series: Sequence[Series]) -> str:

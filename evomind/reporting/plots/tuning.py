@@ -1,8 +1,11 @@
-"""A study's trials: their history and their front. `effects` draws what the parameters do."""
+"""A study's trials: their history, their front, and several studies' progress."""
 
+import itertools
 import math
-from collections.abc import Mapping, Sequence
-from typing import NamedTuple
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from functools import partial
+from typing import Any, NamedTuple
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -10,9 +13,13 @@ from matplotlib.ticker import MaxNLocator
 
 from evomind.core.errors import InputError
 from evomind.core.wording import counted
+from evomind.lab.contents import RunContents
 from evomind.lab.studies.results import Study, measure_of, run_noun
 from evomind.lab.studies.trials import Trial, is_reliable
 from evomind.reporting.plots import style
+from evomind.reporting.plots.picture import Picture, numbered, on_figure
+
+_MOST_STUDIES = 16
 
 
 class _Group(NamedTuple):
@@ -62,7 +69,7 @@ def plot_tuning_history(study: Study, ax: Axes | None = None) -> Axes:
     ax.xaxis.set_major_locator(MaxNLocator(integer=True, min_n_ticks=1))
     style.add_legend(ax, entries)
     size = f"{'up to ' * study.raced}{counted(study.runs, run_noun(study))}"
-    title = f"{study.name}: {counted(len(study.trials), 'trial')} of {size}"
+    title = f"{study.name}: the search, in {counted(len(study.trials), 'trial')} of {size}"
     return style.annotate(ax, title, "Trial", objective_label(study))
 
 
@@ -160,3 +167,94 @@ def objective_label(study: Study) -> str:
     """The label of an axis that shows the first objective."""
     adjusted = any(trial.adjusted for trial in study.trials)
     return f"Mean {measure_of(study).words}{', luck removed' * adjusted}"
+
+
+@style.styled()
+def plot_progress(
+    studies: RunContents | Iterable[Study] | Mapping[str, Study], ax: Axes | None = None
+) -> Axes:
+    """Each study's leading trial against the runs spent so far, and then its retest.
+
+    The leader is the trial whose 95% interval has the best far end, so that a short and lucky
+    trial does not lead. A study's line is still a little optimistic; its retest is not.
+
+    Args:
+        studies: Studies of one objective: a list, a dict from names to studies, or a kept run.
+        ax: The axes to draw on; by default, those of a new figure.
+
+    Returns:
+        The axes.
+
+    Example:
+        >>> sizes = {"trials": 4, "runs": 10, "holdout": 10}
+        >>> studies = [evomind.tune_baseball("digits=2", seed=seed, **sizes) for seed in (0, 1)]
+        >>> evomind.plot_progress(studies).get_xlabel()
+        'Runs spent on trials'
+    """
+    named = _named(studies)
+    first = next(iter(named.values()))
+    if len({study.objectives[0] for study in named.values()}) > 1:
+        raise InputError("these studies have different objectives; draw each objective apart")
+    ax, entries = style.prepare(ax), list[style.Entry]()
+    for place, (name, study) in enumerate(named.items()):
+        look, (spent, leading) = style.look(place), _leaders(study)
+        (line,) = ax.step(spent, leading, where="post", color=look.color, linestyle=look.dashes)
+        entries.append((line, name))
+        if study.holdout:
+            ax.plot(spent[-1], study.holdout.tuned, look.marker, color=look.color)
+    if any(study.holdout for study in named.values()):
+        entries.append(style.key("winner, retested", marker="o"))
+    style.scale_axis(ax, "x", 0, ax.get_xlim()[1], log=False)
+    style.add_legend(ax, entries)
+    spent_label = f"{run_noun(first).capitalize()}s spent on trials"
+    return style.annotate(ax, "The leading trial so far", spent_label, objective_label(first))
+
+
+def progress_pictures(studies: Sequence[Study]) -> list[Picture]:
+    """A picture for each set of studies with one objective on one board or problem."""
+    groups = defaultdict[object, list[Study]](list)
+    for study in studies:
+        if (trials := measured_trials(study)) and (boards := trials[0].boards):
+            subjects = frozenset(each.declared.subject for each in boards)
+            groups[study.kind, study.objectives[0], subjects].append(study)
+    caption = "Each study's leading trial against the runs spent, and its winner's retest."
+    return numbered(
+        Picture("progress", caption, partial(on_figure, plot_progress, group[:_MOST_STUDIES]))
+        for group in groups.values()
+        if len(group) > 1
+    )
+
+
+def _named(studies: object) -> dict[str, Study]:
+    if isinstance(studies, RunContents):
+        studies = studies.studies
+    names = list(map(str, studies)) if isinstance(studies, Mapping) else []
+    if isinstance(studies, Mapping):
+        studies = studies.values()
+    listed: list[Any] = list(studies) if isinstance(studies, Iterable) else [studies]
+    if not listed:
+        raise InputError("there are no studies to draw")
+    for study in listed:
+        drawable_trials(study)
+    if not names:
+        options = (
+            [study.name for study in listed],
+            [study.sampler for study in listed],
+            [f"seed {study.seed}" for study in listed],
+            [f"{study.name} ({number})" for number, study in enumerate(listed, 1)],
+        )
+        names = next(option for option in options if len(set(option)) == len(listed))
+    return dict(zip(names, listed, strict=True))
+
+
+def _leaders(study: Study) -> tuple[list[int], list[float]]:
+    """After each trial, the runs spent and the leader's mean."""
+    sign = -1 if measure_of(study).maximize else 1
+    surest, leader, leading = math.inf, math.nan, []
+    for trial in study.trials:
+        ends = [end for end in trial.ci95 if not math.isnan(end)] or trial.values[:1]
+        if is_reliable(trial) and (far_end := max(sign * end for end in ends)) < surest:
+            surest, leader = far_end, trial.values[0]
+        leading.append(leader)
+    played = (0 if trial.refusal else trial.runs for trial in study.trials)
+    return list(itertools.accumulate(played)), leading

@@ -2,6 +2,9 @@ PYTHON ?= python3
 BIN := .venv/bin
 RUNS := runs/quickstart
 
+# pip compiles nothing below, so Python must keep the bytecode of what it does import.
+unexport PYTHONDONTWRITEBYTECODE
+
 .PHONY: quickstart first-game first-experiments test test-slow lint coverage wheel-check docs plots
 
 # Side by side, so that two cores compile the kernels.
@@ -10,15 +13,15 @@ quickstart: .venv/.product
 	@echo
 	$(BIN)/evomind report $(RUNS)
 
-# The import readies Matplotlib and its fonts for the report, while the experiments go on.
+# The imports get the study and the report ready while the experiments go on.
 first-game: .venv/.product
 	$(BIN)/evomind solve --game 5x8 --secret 12345
 	@echo
-	@$(BIN)/python -c "import evomind.reporting.report"
+	@$(BIN)/python -c "import alembic, optuna, evomind.reporting.report"
 
-# A progress bar would write over the game.
+# A progress bar would write over the game, and workers would take longer to start than they save.
 first-experiments: .venv/.product
-	TERM=dumb $(BIN)/evomind run experiments/quickstart.toml --out $(RUNS) --brief
+	TERM=dumb $(BIN)/evomind run experiments/quickstart.toml --out $(RUNS) --brief --jobs 1
 
 # Numba checks no array bounds unless it is told to.
 PYTEST := NUMBA_BOUNDSCHECK=1 $(BIN)/pytest -q --numprocesses=auto --maxprocesses=4 --dist=loadfile

@@ -25,6 +25,7 @@ from evomind.spaces.spelling import read_genes
 #: The mean generations of JunhoYeo/Bulls-and-Cows-GA by pressure.
 PUBLISHED_MEANS = {0.5: (50.3837, 50.1111, 50.0761), 0.6: (45.1001, 43.9827, 45.0043)}
 _PUBLISHED_GAS = {"baseball-ga:pressure=0.5": 0.5, "baseball-ga": 0.6}
+_JSON = json.JSONEncoder(separators=(",", ":"), check_circular=False)
 _LENGTH_KEY = re.compile(r"\b(length|digits)=[0-9]+")
 # Clear of those of IOHprofiler's own suites, and within the 16 bits that its readers have.
 _FUNCTION_NUMBERS = range(10_000, 2**16)
@@ -120,7 +121,7 @@ class ProblemKind(Kind):
 
 def write_improvements(improvements: Sequence[tuple[int, float]]) -> str:
     """A cell of `improvements`."""
-    return json.dumps(improvements, separators=(",", ":"))
+    return _JSON.encode(improvements)
 
 
 def read_improvements(text: str) -> list[tuple[int, float]]:

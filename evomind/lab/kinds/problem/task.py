@@ -3,6 +3,7 @@
 import functools
 from collections.abc import Callable, Hashable, Iterator, Mapping
 from dataclasses import dataclass, replace
+from operator import attrgetter
 from typing import Any, cast
 
 import numpy as np
@@ -19,6 +20,7 @@ from evomind.spaces.spelling import write_genes
 
 _NUMBERS = ("solved", "evaluations", "generations")
 _REMARKS = ("seconds", "rechecks", "noisy", "cache_hits", "compiled")
+_read_numbers, _read_remarks = attrgetter(*_NUMBERS), attrgetter(*_REMARKS)
 _MOST_IDLE = 8
 
 #: By its id, each of the latest tasks with its optimizer, which takes milliseconds to link.
@@ -82,17 +84,16 @@ class ProblemTask(SolverTask):
         for run, record in make_runs(self, self.optimizer, seed, purpose, indices, trace):
             numbers, texts, traced = self._findings(record)
             rows.append(
-                {name: getattr(record, name) for name in _NUMBERS}
-                | numbers
-                | {name: getattr(record, name) for name in _REMARKS}
-                | texts
+                (*_read_numbers(record), *numbers.values(), *_read_remarks(record), *texts.values())
             )
             if traced:
                 curves[run] = traced
+        columns = zip(
+            (*_NUMBERS, *numbers, *_REMARKS, *texts), zip(*rows, strict=True), strict=True
+        )
         results = {
             name: np.fromiter(cells, object) if name in texts else np.array(cells)
-            for name in rows[0]
-            for cells in [[row[name] for row in rows]]
+            for name, cells in columns
         }
         return Chunk(results, join_curves(curves))
 

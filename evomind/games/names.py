@@ -42,3 +42,13 @@ def read_name(name: str) -> dict[str, Any]:
     raise unknown(
         "game", name, [*(f"PEGSxCOLORS{form}" for form in _FORMS), *NAMED_BOARDS, *_OTHER_NAMES]
     )
+
+
+def board_names(
+    pegs: int, colors: int, repeats: bool, words: tuple[str, str], whites: bool, leading_zero: bool
+) -> tuple[str, str]:
+    """A board's name by its rules alone, and the one that it goes by."""
+    board = f"{pegs}x{colors}{'' if repeats else '-norepeat'}"
+    titles = {rules: name for name, rules in NAMED_BOARDS.items() if MASTERMIND_WORDS not in rules}
+    variant = "-blacks" * (not whites) + "-no-leading-zero" * (not leading_zero)
+    return board + variant, titles.get((pegs, colors, repeats, words), board) + variant

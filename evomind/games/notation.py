@@ -1,12 +1,15 @@
 """Codes and feedback, the symbols for colors, and codes as people write them."""
 
+import numbers
 import re
 import string
 import unicodedata
 from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from evomind.core.errors import InputError, quote
+from evomind.core.wording import counted
 
 MAX_PEGS = 128
 MAX_COLORS = 64
@@ -14,6 +17,7 @@ MAX_COLORS = 64
 PACKED_PEGS, PACKED_COLORS = 16, 26
 MAX_SYMBOL_LENGTH = 32
 MASTERMIND_WORDS = ("black", "white")
+_MAX_CODE_TEXT = 2 * MAX_PEGS * MAX_SYMBOL_LENGTH
 _SEPARATORS = re.compile(r"""[\s,;:/|_.'"()\[\]-]+""")
 
 #: A code: one color per peg, counted from 0.
@@ -65,29 +69,92 @@ def parse_symbols(symbols: str | Sequence[str], colors: int) -> tuple[str, ...]:
     return tuple(names)
 
 
-def parse_colors(text: str, symbols: Sequence[str]) -> tuple[int, ...]:
-    """The colors that `text` spells: in any case, with or without separators.
+@dataclass(frozen=True)
+class Notation:
+    """How the codes of one game are read and written."""
 
-    Color names may be shortened as long as they stay distinct, down to `rgby`.
-    """
-    colors = {symbol.casefold(): color for color, symbol in enumerate(symbols)}
-    spelled: list[int] = []
-    are_numbers = max(map(len, symbols)) > 1 and all(map(str.isdecimal, symbols))
-    for word in _split(text):
-        if are_numbers:  # which cannot be shortened or run together
-            run = [colors.get(word, colors.get(word.lstrip("0")))]
-        elif (color := _find_color(word, colors)) is not None:
-            run = [color]
+    symbols: tuple[str, ...]
+    length: int
+    repeats: bool
+    has_words: bool = False  #: whether people know the codes as words, and the pegs as letters
+
+    def write(self, code: Iterable[int], separator: str) -> str:
+        """The separator stands between color names only."""
+        names = [self.symbols[color] for color in code]
+        return (separator if max(map(len, self.symbols)) > 1 else "").join(names)
+
+    def read(self, code: str | Iterable[int], game: str) -> Code:
+        """A legal code, from text or from colors counted from 0. Errors name the `game`."""
+        if type(code) is tuple and self._is_legal(code):
+            return code
+        whole, part = ("word", "letter") if self.has_words else ("code", "peg")
+        if isinstance(code, str):
+            if len(code) > _MAX_CODE_TEXT:
+                wanted = counted(self.length, part)
+                raise InputError(f"the {whole} {quote(code)} is far longer than {wanted}")
+            colors = self._spelled_colors(code)
+        elif isinstance(code, Iterable):
+            colors = self._checked_colors(tuple(code))
         else:
-            run = _read_names(word, colors) or [_find_color(letter, colors) for letter in word]
-        if None in run:
-            culprit = word[run.index(None)] if max(map(len, symbols)) == 1 else word
+            raise InputError(f"a code is text or a sequence of colors, not {quote(code)}")
+        if len(colors) != self.length:
             raise InputError(
-                f"the code {quote(text)} holds {quote(culprit)}, which is not one of this game's "
-                f"symbols: {' '.join(symbols)} (--symbols renames them)"
+                f"the {whole} {quote(code)} has {counted(len(colors), part)}, "
+                f"but {game} has {self.length}"
             )
-        spelled += [color for color in run if color is not None]
-    return tuple(spelled)
+        if not self.repeats and len(set(colors)) < self.length:
+            twice = next(color for color in colors if colors.count(color) > 1)
+            raise InputError(
+                f"the code {quote(code)} repeats {self.symbols[twice]}; "
+                f"{game} allows each symbol once"
+            )
+        return colors
+
+    def _is_legal(self, code: tuple[Any, ...]) -> bool:
+        """A quick test, since the referee and the player both check every guess."""
+        colors = len(self.symbols)
+        for color in code:
+            if type(color) is not int or not 0 <= color < colors:
+                return False
+        return len(code) == self.length and (self.repeats or len(set(code)) == self.length)
+
+    def _checked_colors(self, colors: tuple[Any, ...]) -> Code:
+        for color in colors:
+            if not isinstance(color, int | numbers.Integral) or not 0 <= int(color) < len(
+                self.symbols
+            ):
+                raise InputError(
+                    f"the code {quote(colors)} holds {quote(color)}; "
+                    f"colors are whole numbers from 0 to {len(self.symbols) - 1}"
+                )
+        return tuple(map(int, colors))
+
+    def _spelled_colors(self, text: str) -> Code:
+        """In any case, with or without separators.
+
+        Color names may be shortened as long as they stay distinct, down to `rgby`.
+        """
+        symbols, spelled = self.symbols, list[int]()
+        colors = {symbol.casefold(): color for color, symbol in enumerate(symbols)}
+        are_numbers = max(map(len, symbols)) > 1 and all(map(str.isdecimal, symbols))
+        for word in _split(text):
+            if are_numbers:  # which cannot be shortened or run together
+                run = [colors.get(word, colors.get(word.lstrip("0")))]
+            elif (color := _find_color(word, colors)) is not None:
+                run = [color]
+            else:
+                run = _read_names(word, colors) or [_find_color(letter, colors) for letter in word]
+            if None in run:
+                culprit = word[run.index(None)] if max(map(len, symbols)) == 1 else word
+                whole, parts = ("word", "letters") if self.has_words else ("code", "symbols")
+                raise InputError(
+                    f"the {whole} {quote(text)} holds {quote(culprit)}, which is not one of this "
+                    f"game's {parts}: {' '.join(symbols)}"
+                    + " (--symbols renames them)"
+                    * (not self.has_words)
+                )
+            spelled += [color for color in run if color is not None]
+        return tuple(spelled)
 
 
 def _split(text: str) -> list[str]:

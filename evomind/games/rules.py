@@ -2,25 +2,23 @@
 
 import copy
 import math
-import numbers
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any
 
 from evomind.core.errors import InputError, quote, whole_number
-from evomind.games.names import NAMED_BOARDS, read_name
+from evomind.games.names import board_names, read_name
 from evomind.games.notation import (
     MASTERMIND_WORDS,
     MAX_COLORS,
     MAX_PEGS,
-    MAX_SYMBOL_LENGTH,
     PACKED_COLORS,
     PACKED_PEGS,
     Answer,
     Code,
     Feedback,
+    Notation,
     default_symbols,
-    parse_colors,
     parse_symbols,
 )
 
@@ -32,7 +30,6 @@ if TYPE_CHECKING:  # imported where they are used, since `--help` loads this mod
 __all__ = ["Answer", "Code", "Feedback", "Game", "as_game"]
 
 MAX_LIES = 10
-_MAX_CODE_TEXT = 2 * MAX_PEGS * MAX_SYMBOL_LENGTH
 _WORD_RULES = ("wordle", "blacks")
 
 
@@ -69,6 +66,7 @@ class Game:
     lexicon: "Lexicon | None" = field(repr=False)
     #: Whether a guess must use all the hints so far.
     hard: bool = field(repr=False)
+    _notation: Notation = field(repr=False, compare=False)
     _board: str = field(repr=False, compare=False)
     _name: str = field(repr=False, compare=False)
     #: Whether the feedback is blacks and whites.
@@ -108,13 +106,10 @@ class Game:
             lexicon = Lexicon.of_board(pegs, colors, repeats, least_first=not leading_zero)
         self._set(pegs=pegs, colors=colors, repeats=bool(repeats), symbols=names, hard=False)
         self._set(words=tuple(words), whites=bool(whites), lexicon=lexicon)
-        board = f"{pegs}x{colors}{'' if repeats else '-norepeat'}"
-        titles = {
-            rules: name for name, rules in NAMED_BOARDS.items() if MASTERMIND_WORDS not in rules
-        }
-        title = titles.get((pegs, colors, self.repeats, self.words), board)
-        variant = "-blacks" * (not whites) + "-no-leading-zero" * (not leading_zero)
-        self._set_rule(rule, lies, board + variant, title + variant)
+        self._set(_notation=Notation(names, pegs, bool(repeats)))
+        self._set_rule(
+            rule, lies, *board_names(pegs, colors, self.repeats, self.words, whites, leading_zero)
+        )
 
     @classmethod
     def of_words(
@@ -154,7 +149,8 @@ class Game:
             raise InputError(f"a rule is 'wordle', 'blacks' or a function, not {quote(rule)}")
         lexicon, letters = read_lexicon(answers, allowed)
         game = cls(lexicon.guesses.shape[1], len(letters), symbols=letters, whites=rule != "blacks")
-        game._set(lexicon=lexicon, hard=bool(hard))
+        notation = replace(game._notation, has_words=True)
+        game._set(lexicon=lexicon, hard=bool(hard), _notation=notation)
         name = {"wordle": "wordle" + "-hard" * hard, "blacks": "fallout"}.get(str(rule), "words")
         game._set_rule(None if rule == "blacks" else rule, lies, name, name)
         return game
@@ -292,27 +288,7 @@ class Game:
 
     def parse_code(self, code: str | Iterable[int]) -> Code:
         """A code of the board, from text in this game's symbols or from colors counted from 0."""
-        if type(code) is tuple and self._is_legal(code):
-            return code
-        if isinstance(code, str):
-            if len(code) > _MAX_CODE_TEXT:
-                raise InputError(f"the code {quote(code)} is far longer than {self.pegs} pegs")
-            colors = parse_colors(code, self.symbols)
-        elif isinstance(code, Iterable):
-            colors = self._check_colors(tuple(code))
-        else:
-            raise InputError(f"a code is text or a sequence of colors, not {quote(code)}")
-        if len(colors) != self.pegs:
-            raise InputError(
-                f"the code {quote(code)} has {len(colors)} pegs, but {self.name} has {self.pegs}"
-            )
-        if not self.repeats and len(set(colors)) < self.pegs:
-            twice = next(color for color in colors if colors.count(color) > 1)
-            raise InputError(
-                f"the code {quote(code)} repeats {self.symbols[twice]}; "
-                f"{self.name} allows each symbol once"
-            )
-        return colors
+        return self._notation.read(code, self._name)
 
     def check_feedback(self, feedback: Answer) -> Answer:
         """An answer as this game's rule gives them, if it has that form."""
@@ -329,33 +305,11 @@ class Game:
 
     def format_code(self, code: Iterable[int], separator: str = " ") -> str:
         """A code in this game's symbols. The separator stands between color names only."""
-        names = [self.symbols[color] for color in code]
-        return (separator if max(map(len, self.symbols)) > 1 else "").join(names)
+        return self._notation.write(code, separator)
 
     def format_feedback(self, feedback: Answer) -> str:
         """Feedback in this game's words: `1 black, 2 white`, `1 bull, 2 cows` or `..y.g`."""
         return self.rule.format(feedback)
-
-    def _is_legal(self, code: tuple[Any, ...]) -> bool:
-        """A quick test, since the referee and the player both check every guess."""
-        if len(code) != self.pegs:
-            return False
-        for color in code:
-            if type(color) is not int or not 0 <= color < self.colors:
-                return False
-        return self.repeats or len(set(code)) == self.pegs
-
-    def _check_colors(self, colors: tuple[object, ...]) -> Code:
-        checked = []
-        for color in colors:
-            # Testing for int first is many times quicker than the abstract class.
-            if not isinstance(color, int | numbers.Integral) or not 0 <= int(color) < self.colors:
-                raise InputError(
-                    f"the code {quote(colors)} holds {quote(color)}; "
-                    f"colors are whole numbers from 0 to {self.colors - 1}"
-                )
-            checked.append(int(color))
-        return tuple(checked)
 
 
 def _check_flags(**flags: object) -> None:

@@ -118,3 +118,18 @@ def test_any_text_is_read_or_refused(name, symbols, code):
     for game in (Game(), NAMED):
         with contextlib.suppress(InputError):
             assert len(game.parse_code(code)) == 4
+
+
+@pytest.mark.parametrize(
+    ("word", "cause"),
+    [
+        ("cat", "the word 'cat' has 3 letters, but wordle has 5"),
+        ("a", "has 1 letter,"),
+        ("a" * 10**5, "far longer than 5 letters"),
+        ("cr4ne", "not one of this game's letters: A B .* Z$"),
+    ],
+    ids=["short", "single", "huge", "digit"],
+)
+def test_errors_about_words_speak_of_letters(word, cause):
+    with pytest.raises(InputError, match=cause):
+        Game.parse("wordle").parse_code(word)

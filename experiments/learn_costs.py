@@ -18,9 +18,9 @@ import numpy as np
 from listed_play import Position, equations, features, outcomes_of, play
 
 from evomind import Game
-from evomind.codebreaker.learned import costs
-from evomind.codebreaker.learned.chooser import Effort, LearnedChooser
-from evomind.codebreaker.learned.costs import CostModel, feedback_features
+from evomind.codebreaker.choosing import costs
+from evomind.codebreaker.choosing.chooser import ChoiceRules, Chooser
+from evomind.codebreaker.choosing.costs import CostModel, feedback_features
 from evomind.codebreaker.presets import default_opener
 from evomind.core.arrays import Floats, Genes
 from evomind.games.scoring import feedbacks_by_outcome
@@ -31,8 +31,8 @@ BOARDS = {
     "5x8-norepeat-blacks",
 }
 GAMES, COMPARED_GAMES = 300, 90  # on each board
-PLAY = Effort(probes=1200, shortlist=24, lookahead=1000)
-REPLY = Effort(probes=400, shortlist=6, lookahead=0)
+PLAY = ChoiceRules(probes=1200, shortlist=24, lookahead=1000)
+REPLY = ChoiceRules(probes=400, shortlist=6, lookahead=0)
 MOST_COMPARED_CODES, MOST_CODES_FOR_A_REPLY = 30_000, 500
 SAY_OF_POSITIONS = 0.1  # against that of comparisons, which are what a choice rests on
 RIDGE = 0.1  # how firmly the weights are held to those of the formula
@@ -55,14 +55,14 @@ def split(game: Game, guess: Genes, codes: Genes, turn: int) -> tuple[Floats, in
 def compare(game: Game, position: Position, rng: np.random.Generator) -> Equations:
     """An equation for every third guess of the shortlist, less the mean of them all."""
     codes, turn, rows = position.codes[:MOST_COMPARED_CODES], position.turn + 1, []
-    shortlist = LearnedChooser(game, codes[:1500], turn, FORMULA, rng).evolve(PLAY)
-    for guess in shortlist.ranked()[::3]:
+    player, replier = Chooser(game, PLAY, FORMULA), Chooser(game, REPLY, FORMULA)
+    for guess in player.shortlist(codes[:1500], turn, rng)[::3]:
         own, _ = split(game, guess, codes, turn)
         onward, rest, outcomes = np.zeros(len(own)), 0, outcomes_of(game, guess, codes)
         for outcome in np.flatnonzero(np.bincount(outcomes) > 2):
             members = codes[outcomes == outcome]
-            chooser = LearnedChooser(game, members[:MOST_CODES_FOR_A_REPLY], turn + 1, FORMULA, rng)
-            summed, least = split(game, chooser.choose(REPLY), members, turn + 1)
+            reply, _ = replier.choose(members[:MOST_CODES_FOR_A_REPLY], range(turn), rng)
+            summed, least = split(game, reply, members, turn + 1)
             onward, rest = onward + summed, rest + least - (len(members) - 1)
         rows.append((own, onward, rest))
     return tuple((part - part.mean(axis=0)) for part in map(np.array, zip(*rows, strict=True)))

@@ -13,8 +13,8 @@ from typing import NamedTuple
 import numpy as np
 
 from evomind import Game
-from evomind.codebreaker.learned.chooser import Effort, LearnedChooser
-from evomind.codebreaker.learned.costs import (
+from evomind.codebreaker.choosing.chooser import ChoiceRules, Chooser
+from evomind.codebreaker.choosing.costs import (
     LAST_TURN,
     CostModel,
     feedback_features,
@@ -51,7 +51,7 @@ def play(
     game: Game,
     opener: Code,
     model: CostModel,
-    effort: Effort,
+    effort: ChoiceRules,
     games: int,
     rng: np.random.Generator,
     turns: float = math.inf,
@@ -60,13 +60,13 @@ def play(
 
     The whole board comes first.
     """
-    win = len(feedbacks_by_outcome(game.pegs)) - 1
+    win, chooser = len(feedbacks_by_outcome(game.pegs)) - 1, Chooser(game, effort, model)
 
     def visit(codes: Genes, turn: int, outcome: int, chance: float) -> Iterator[Position]:
         sample = codes[rng.choice(len(codes), min(len(codes), KEPT_CODES), replace=False)]
         guess = opener
         if turn:
-            guess = LearnedChooser(game, sample[:CANDIDATES], turn + 1, model, rng).choose(effort)
+            guess = chooser.choose(sample[:CANDIDATES], range(turn), rng)[0]
         outcomes = outcomes_of(game, guess, codes)
         classes = np.bincount(outcomes, minlength=win)[:win]
         yield Position(turn, outcome, len(codes), sample, chance, classes)

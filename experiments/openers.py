@@ -14,8 +14,8 @@ import numpy as np
 from listed_play import mean_guesses, play
 
 from evomind import Game
-from evomind.codebreaker.learned.chooser import Effort
-from evomind.codebreaker.learned.costs import fitted_model
+from evomind.codebreaker.choosing.chooser import ChoiceRules
+from evomind.codebreaker.choosing.costs import fitted_model
 from evomind.codebreaker.presets import PRESETS, spread_colors
 
 BOARDS = ["4x6", "4x8", "5x8", "5x9", "6x9", "6x10", "7x10"]
@@ -25,7 +25,7 @@ LARGEST_PLAYED_OUT = 40_000
 def main() -> None:
     for game in map(Game.parse, sys.argv[1:] or BOARDS):
         preset, model = PRESETS["strong"](game), fitted_model(game.whites)
-        effort = Effort(*(preset[key] for key in Effort._fields))
+        effort = ChoiceRules.pick(preset)
         turns, how = (math.inf, "played") if game.size <= LARGEST_PLAYED_OUT else (2, "estimated")
         ours = len(set(game.parse_code(preset["opener"])))
         for colors in range(max(1, ours - 1), min(ours + 1, game.pegs, game.colors) + 1):

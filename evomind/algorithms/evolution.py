@@ -12,9 +12,8 @@ import numba
 
 from evomind.algorithms.heuristic import Heuristic
 from evomind.core.arrays import Genes
-from evomind.core.blame import Blame
 from evomind.core.compiled import is_compiled
-from evomind.core.errors import InputError
+from evomind.core.errors import Blame, InputError
 from evomind.core.import_paths import Function
 from evomind.core.jit import dispatcher_of, work_clock
 from evomind.core.seeding import seeded_globals

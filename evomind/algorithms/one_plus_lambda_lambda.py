@@ -18,7 +18,7 @@ from evomind.engine.driver import Driver
 from evomind.engine.population import Population
 from evomind.engine.population_type import copy_member
 from evomind.operators.mutation import write_value
-from evomind.operators.strength import change_exactly, positive_binomial
+from evomind.operators.neighbors import change_exactly, positive_binomial
 from evomind.spaces.space import MAX_LENGTH, Space
 
 

@@ -9,11 +9,11 @@ from typing import TYPE_CHECKING, Any, ClassVar
 import numba
 
 from evomind.algorithms.heuristic import Heuristic
-from evomind.core.blame import Blame
 from evomind.core.compiled import Snapshot, codes_in, explaining, is_compiled, pinned, type_of
-from evomind.core.errors import InputError
+from evomind.core.errors import Blame, InputError
 from evomind.core.structs import bind
-from evomind.engine.driver import Driver, curve_key
+from evomind.engine.curves import curve_key
+from evomind.engine.driver import Driver
 from evomind.engine.rates import Rate
 from evomind.engine.search import CompiledSearch
 from evomind.engine.yields import EvolveCompiler

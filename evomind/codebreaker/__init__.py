@@ -1,1 +1,1 @@
-"""The genetic algorithms: populations, fitness, operators and the generation loop."""
+"""An algorithm as a solver: a turn is a search for consistent codes, and the choice of a guess."""

@@ -15,8 +15,8 @@ from evomind.algorithms import keys as flat
 from evomind.algorithms.evolution import Configuration
 from evomind.algorithms.heuristic import Heuristic, Limits
 from evomind.algorithms.written import Written, reach
-from evomind.codebreaker.choice import ChoiceRules
-from evomind.codebreaker.outlook import space_of
+from evomind.codebreaker.choosing.chooser import ChoiceRules
+from evomind.codebreaker.fitness import space_of
 from evomind.codebreaker.player import EvolvingPlayer, Setup
 from evomind.codebreaker.presets import PRESETS
 from evomind.codebreaker.turn import TurnRules

@@ -13,7 +13,7 @@ from pydantic import Field
 from evomind.algorithms.evolution import Configuration
 from evomind.algorithms.heuristic import MAX_GENERATIONS, Heuristic
 from evomind.codebreaker.candidates import claim_row, empty_table, forget_rows
-from evomind.codebreaker.choice import ChoiceRules
+from evomind.codebreaker.choosing.chooser import ChoiceRules
 from evomind.codebreaker.player import EvolvingPlayer, Setup
 from evomind.codebreaker.presets import PRESETS, default_opener
 from evomind.codebreaker.turn import MAX_CANDIDATES, TurnRules

@@ -14,9 +14,14 @@ from evomind.algorithms.keys import open_slots
 from evomind.codebreaker.algorithm import Algorithm
 from evomind.core.errors import InputError
 from evomind.core.fingerprint import fingerprint
-from evomind.core.import_paths import Function, describe_function, import_function, unwrap
+from evomind.core.import_paths import (
+    Function,
+    argument_keys,
+    describe_function,
+    import_function,
+    unwrap,
+)
 from evomind.core.settings import Key
-from evomind.core.signatures import argument_keys
 from evomind.operators.stand_ins import StandIn
 from evomind.operators.users import check_operator, count_arguments
 from evomind.spaces.space import Space

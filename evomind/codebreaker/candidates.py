@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from evomind.core.arrays import Floats, Genes, Integers, Words
-from evomind.core.jit import kernel_part, lean_kernel, popcount
+from evomind.core.arrays import Flags, Floats, Genes, Integers, Words
+from evomind.core.jit import kernel_part, popcount
 from evomind.core.lanes import copy_row, read_four
 from evomind.core.randomness import GOLDEN_GAMMA
 from evomind.engine.coins import COINS, pop_head
@@ -12,33 +12,13 @@ from evomind.engine.ranks import mark_up_to
 _EMPTY = 0  # any other entry of a table is a row plus 1
 
 
-class Candidates:
-    """A set of at most `capacity` codes, in the order found."""
-
-    def __init__(self, capacity: int, pegs: int) -> None:
-        self.count = 0
-        self._genes = np.empty((capacity, pegs), np.uint8)
-        self._table = empty_table(capacity)
-
-    @property
-    def genes(self) -> Genes:
-        """The codes, one per row."""
-        return self._genes[: self.count]
-
-    def collect(self, genes: Genes, distances: Floats) -> int:
-        """Add the new codes among those at distance zero while there is room; say how many."""
-        before = self.count
-        self.count = _collect(genes, distances, self._genes, before, self._table)
-        return self.count - before
-
-
 def empty_table(capacity: int) -> Integers:
     """A hash table of rows for `claim_row`, which stays at most a quarter full."""
     return np.zeros(4 << (capacity - 1).bit_length(), np.int64)
 
 
 @kernel_part
-def forget_rows(table: Integers | Words) -> None:
+def forget_rows(table: Integers | Words | Flags) -> None:
     """Make a table empty again."""
     for slot in range(len(table)):
         table[slot] = _EMPTY
@@ -89,6 +69,3 @@ def collect(genes: Genes, distances: Floats, kept: Genes, count: int, table: Int
             copy_row(kept, count, genes, first + offset)
             count += int(claim_row(kept, count, table))
     return count
-
-
-_collect = lean_kernel(collect)

@@ -15,9 +15,8 @@ from evomind.algorithms.deap.loops import DeapRun, first_individuals, overwrite,
 from evomind.codebreaker.algorithm import Algorithm
 from evomind.core.errors import InputError, quote, unknown
 from evomind.core.fingerprint import fingerprint
-from evomind.core.import_paths import Function
+from evomind.core.import_paths import Function, argument_keys
 from evomind.core.settings import Key, number
-from evomind.core.signatures import argument_keys
 from evomind.engine.population import Population
 from evomind.engine.search import Search
 from evomind.operators.users import count_arguments

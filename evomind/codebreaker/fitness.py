@@ -6,7 +6,7 @@ import numpy as np
 
 from evomind.core.arrays import Bytes, Floats, Genes
 from evomind.core.errors import InputError, quote
-from evomind.core.jit import kernel_part, lean_kernel
+from evomind.core.jit import kernel_part
 from evomind.core.lanes import (
     LANES,
     above,
@@ -22,9 +22,15 @@ from evomind.core.lanes import (
 )
 from evomind.games.protocol import History
 from evomind.games.rules import Answer, Game
+from evomind.spaces.space import Space
 
 #: A history as users write it, before it is checked.
 WrittenHistory = Iterable[tuple[str | Iterable[int], Answer]]
+
+
+def space_of(game: Game) -> Space:
+    """A game's codes as a search sees them."""
+    return Space(game.pegs, game.colors, distinct=not game.repeats)
 
 
 class Evidence:
@@ -56,12 +62,6 @@ class Evidence:
     def guesses(self) -> Genes:
         """A row for each turn."""
         return np.ndarray((len(self.history), self.game.pegs), np.uint8, self._flat_guesses)
-
-    def distances(self, genes: Genes, by_matches: bool = False) -> Floats:
-        """The distance of each of some legal codes: in blacks and whites, or blacks and matches."""
-        game, scratch, distances = self.game, new_scratch(self.game), np.empty(len(genes))
-        _measure(genes, self.turns, game.colors, game.whites, by_matches, scratch, distances)
-        return distances
 
 
 def new_scratch(game: Game) -> Bytes:
@@ -102,9 +102,6 @@ def measure(
             store(scratch, totals, total)
             for lane in range(len(out)):
                 out[lane] = scratch[totals, lane] + (out[lane] if start else 0.0)
-
-
-_measure = lean_kernel(measure)
 
 
 @kernel_part

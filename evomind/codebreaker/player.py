@@ -6,10 +6,9 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from evomind.algorithms.evolution import Configuration
-from evomind.codebreaker.choice import ChoiceRules, GuessChooser, Position
+from evomind.codebreaker.choosing.chooser import ChoiceRules, Chooser
+from evomind.codebreaker.choosing.outlook import OutlookChooser
 from evomind.codebreaker.fitness import Evidence
-from evomind.codebreaker.outlook import OutlookChooser
-from evomind.codebreaker.probes import Prober
 from evomind.codebreaker.turn import TurnRules, TurnSearch
 from evomind.core.arrays import Genes
 from evomind.games.protocol import Generation, Player
@@ -33,11 +32,11 @@ class Setup:
         return TurnSearch(self.game, self.chosen, self.turn, self.lifetime)
 
     @property
-    def searches(self) -> tuple[TurnSearch, Prober | OutlookChooser]:
+    def searches(self) -> tuple[TurnSearch, Chooser | OutlookChooser]:
         """This thread's, which all its games share: new ones would cost more than a game."""
         if not hasattr(self._local, "searches"):
-            prober = Prober if self.game.is_plain else OutlookChooser
-            self._local.searches = self.new_search(), prober(self.game)
+            chooser = Chooser if self.game.is_plain else OutlookChooser
+            self._local.searches = self.new_search(), chooser(self.game, self.choice)
         return self._local.searches  # type: ignore[no-any-return]
 
 
@@ -57,7 +56,7 @@ class EvolvingPlayer(Player):
         setup, turn = self._setup, len(self._evidence.history) + 1
         if turn == 1:
             return setup.opener
-        search, prober = setup.searches
+        search, chooser = setup.searches
         carried = self.candidates if setup.turn.carry else self.candidates[:0]
         search.begin(self._evidence, self._state, self._rng, self.trace is not None, carried)
         findings, self._seeds = search.finish(self._seeds)
@@ -70,15 +69,8 @@ class EvolvingPlayer(Player):
             self.recorded += (point.recorded for point in points)
         if not len(self.candidates):
             return tuple(fallback[0].tolist()) if len(fallback) else None
-        if isinstance(prober, OutlookChooser):
-            rules = setup.choice.choice, setup.choice.probes, self._rng
-            guess, scorings = prober.choose(self.candidates, self._evidence.history, *rules)
-            self.choice_scorings += scorings
-            return guess
-        position = Position(setup.game, turn, self._rng, prober)
-        chooser = GuessChooser(self.candidates, setup.choice, position)
-        guess = chooser.choose()
-        self.choice_scorings += chooser.scorings
+        guess, scorings = chooser.choose(self.candidates, self._evidence.history, self._rng)
+        self.choice_scorings += scorings
         return guess
 
     def observe(self, guess: Code, feedback: Answer) -> None:

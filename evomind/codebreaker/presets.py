@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable, Mapping
 from typing import Any
 
-from evomind.codebreaker.outlook import evolved_opener
+from evomind.codebreaker.choosing.outlook import evolved_opener
 from evomind.games.rules import Code, Game
 
 #: Values by key. A key that is missing has the default that it was declared with.
@@ -134,13 +134,6 @@ def _frugal(game: Game) -> Preset:
     }
 
 
-def sized_for_formulas(learned: Preset, formulas: Preset) -> Preset:
-    """The formulas look ahead in a far slower way, so they keep the effort that suits them."""
-    effort = ("probes", "shortlist", "lookahead")
-    kept = {key: value for key, value in learned.items() if key not in effort}
-    return kept | {key: formulas[key] for key in effort if key in formulas}
-
-
 def _on_a_list(game: Game, effort: int) -> Preset:
     """Steps of several letters, as a word with one letter changed is mostly nearest to itself."""
     return {
@@ -215,10 +208,4 @@ PRESETS: Mapping[str, Callable[[Game], Preset]] = {
     "default": _for_any_game(_default, 2),
     "frugal": _for_any_game(_frugal, 1),
     "strong": _for_any_game(_strong, 4),
-}
-#: The efforts that suit a choice by formula.
-FORMULA_PRESETS: Mapping[str, Callable[[Game], Preset]] = {
-    "default": _default,
-    "frugal": _small_crowding,
-    "strong": _crowding,
 }

@@ -11,7 +11,7 @@ from evomind.algorithms.generational import Generational
 from evomind.algorithms.keys import choice_key, read_choice
 from evomind.codebreaker.breeder import Breeder
 from evomind.codebreaker.fitness import Evidence, WrittenHistory
-from evomind.codebreaker.presets import FORMULA_PRESETS, PRESETS, sized_for_formulas
+from evomind.codebreaker.presets import PRESETS
 from evomind.codebreaker.turn import TurnAids
 from evomind.core.errors import InputError
 from evomind.core.randomness import Purpose, solver_rng
@@ -122,10 +122,7 @@ class GeneticSolver(Breeder):
         return values
 
     def _usual_on(self, game: Game) -> dict[str, Any]:
-        values = PRESETS[self.preset](game)
-        if values.get("choice") == "learned" and self.choice not in (None, "learned"):
-            values = sized_for_formulas(values, FORMULA_PRESETS[self.preset](game))
-        return {"stagnation": 0, "evaluate": _DISTANCES[0], **values}
+        return {"stagnation": 0, "evaluate": _DISTANCES[0], **PRESETS[self.preset](game)}
 
     def _game_keys(self) -> tuple[str, ...]:
         return (*super()._game_keys(), "preset")

@@ -11,9 +11,8 @@ from pydantic import Field
 from evomind.algorithms.evolution import Configuration, Evolution
 from evomind.algorithms.heuristic import MAX_EVALUATIONS
 from evomind.codebreaker.candidates import collect, empty_table, forget_rows, pack
-from evomind.codebreaker.fitness import Evidence, measure, new_scratch
+from evomind.codebreaker.fitness import Evidence, measure, new_scratch, space_of
 from evomind.codebreaker.listed import allowed_words, as_columns, snap
-from evomind.codebreaker.outlook import space_of as space_of
 from evomind.codebreaker.peg_distance import PegDistance
 from evomind.codebreaker.repair import allowed_colors, redraw_excluded
 from evomind.codebreaker.rule_distance import RuleDistance
@@ -24,7 +23,8 @@ from evomind.core.members import kernel_method, lean
 from evomind.core.randomness import mix
 from evomind.core.settings import Settings, number
 from evomind.core.structs import struct
-from evomind.engine.driver import Driver, Fitness, Goal, Point
+from evomind.engine.curves import Point
+from evomind.engine.driver import Driver, Fitness, Goal
 from evomind.engine.population import Population
 from evomind.games.rules import Game
 

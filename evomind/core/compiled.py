@@ -17,8 +17,7 @@ import numpy as np
 from numba.core.dispatcher import Dispatcher
 from numba.core.errors import NumbaError, UnsupportedBytecodeError
 
-from evomind.core.blame import BlamedError
-from evomind.core.errors import InputError, quote
+from evomind.core.errors import BlamedError, InputError, quote
 from evomind.core.import_paths import flatten, unwrap
 from evomind.core.jit import Function, dispatcher_of
 from evomind.core.members import KernelMethod

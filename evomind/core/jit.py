@@ -79,11 +79,6 @@ def lean_kernel(function: Function) -> Function:
     return _with_part(function, _nrt=False)
 
 
-def finite_kernel(function: Function) -> Function:
-    """A lean kernel that never meets a NaN, so that its searches for extremes can vectorize."""
-    return _with_part(function, _nrt=False, fastmath={"nnan", "nsz"})
-
-
 def inline_kernel(function: Function) -> Function:
     """A small lean kernel that is always folded into its callers, so that their loops vectorize."""
     return _with_part(function, _nrt=False, forceinline=True)
@@ -233,39 +228,26 @@ def _is_private(folder: Path) -> bool:
 
 
 class _CompileWatch(event.Listener, threading.local):  # type: ignore[misc]
-    """Adds up the time that this thread spends compiling kernels or loading them from the cache."""
+    """Adds up the time that this thread spends compiling kernels or loading them from the cache.
+
+    Meanwhile it keeps Python's garbage collector from walking Numba's large heap over and over.
+    """
 
     seconds = 0.0
     _depth = 0
-    _started = 0.0
 
     def on_start(self, _: object) -> None:
         if self._depth == 0:
-            self._started = time.perf_counter()
+            self._started, self._was_collecting = time.perf_counter(), gc.isenabled()
+            gc.disable()
         self._depth += 1
 
     def on_end(self, _: object) -> None:
         self._depth -= 1
         if self._depth == 0:
             self.seconds += time.perf_counter() - self._started
-
-
-class _CollectorPause(event.Listener, threading.local):  # type: ignore[misc]
-    """Keeps Python's garbage collector from walking Numba's large heap over and over."""
-
-    _depth = 0
-    _was_enabled = False
-
-    def on_start(self, _: object) -> None:
-        if self._depth == 0:
-            self._was_enabled = gc.isenabled()
-            gc.disable()
-        self._depth += 1
-
-    def on_end(self, _: object) -> None:
-        self._depth -= 1
-        if self._depth == 0 and self._was_enabled:
-            gc.enable()
+            if self._was_collecting:
+                gc.enable()
 
 
 class _CompileNotice(event.Listener):  # type: ignore[misc]
@@ -284,7 +266,6 @@ class _CompileNotice(event.Listener):  # type: ignore[misc]
 
 _compile_watch = _CompileWatch()
 event.register("numba:compiler_lock", _compile_watch)
-event.register("numba:compiler_lock", _CollectorPause())
 event.register("numba:compile", _CompileNotice())
 
 

@@ -16,7 +16,7 @@ from numba.core import cgutils
 from numba.extending import intrinsic, models, register_model
 
 from evomind.core.arrays import Bytes
-from evomind.core.jit import array_at, kernel_part
+from evomind.core.jit import array_at, kernel_part, twin_of
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 Lanes = Bytes
@@ -217,3 +217,24 @@ def copy_row(target: Any, row: int, source: Any, origin: int) -> None:
     else:
         for place in (0, length // 2, length - 1):
             target[row, place] = source[origin, place]
+
+
+def copy_rows(target: Any, source: Any) -> None:
+    """Overwrite the first rows of an array. Both are contiguous, of one type, and may overlap."""
+    target[: len(source)] = source
+
+
+@twin_of(copy_rows)
+def _copy_rows(target: Any, source: Any) -> None:
+    """Numba would copy the slice first, and takes seconds to compile that."""
+    _memmove(target, source, source.size * source.itemsize)
+
+
+@intrinsic  # type: ignore[untyped-decorator]
+def _memmove(_: object, target: Any, source: Any, size: Any) -> Any:
+    def generate(context: Any, builder: Any, call: Any, values: Any) -> None:
+        to, of = (context.make_array(call.args[n])(context, builder, values[n]) for n in (0, 1))
+        cgutils.raw_memmove(builder, to.data, of.data, values[2], 1)
+
+    assert (target.dtype, target.layout, source.layout) == (source.dtype, "C", "C")
+    return numba.void(target, source, size), generate

@@ -101,16 +101,6 @@ def random_share(state: Words) -> float:
 
 
 @lean_kernel
-def fill_below(state: Words, bound: int, out: Integers) -> None:
-    """`random_below` for a whole array, in a loop that vectorizes."""
-    counter = state[0]
-    for index in range(len(out)):
-        counter += GOLDEN_GAMMA
-        out[index] = scale_word(mix(counter), bound)
-    state[0] = counter
-
-
-@lean_kernel
 def randomize_code(genes: Genes, row: int, colors: int, repeats: bool, state: Words) -> None:
     """Overwrite a row with a uniformly random legal code."""
     for peg in range(genes.shape[1]):

@@ -5,7 +5,6 @@ Its plain methods run as Python under an interpreted `evolve`, and are folded in
 
 import math
 import time
-import zlib
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
@@ -14,22 +13,20 @@ from typing import Any, NamedTuple
 import numba
 import numpy as np
 
-from evomind.core.arrays import Floats, Genes, Integers, Words
+import evomind.engine.population_type  # noqa: F401  (teaches Numba what a population is)
+from evomind.core.arrays import Floats, Genes, Words
+from evomind.core.lanes import copy_rows
 from evomind.core.members import kernel_method, lean, python_method
 from evomind.core.structs import Pinned, Struct, struct
-from evomind.engine.population import INFEASIBLE, Population, allocate, unevaluated
-from evomind.engine.population_type import copy_genes
+from evomind.engine.curves import Point as Point
+from evomind.engine.curves import Tracer
+from evomind.engine.population import Population, allocate, unevaluated
 from evomind.spaces.space import Space
 
-MAX_CURVES = 64
-
-_FULLY_TRACED_GENERATIONS = 200
-_SPACING = 1.02
 #: Kernels return to Python, where Ctrl-C can act, about this often and after this many genes.
 _PULSE_SECONDS, _PULSE_GENES = 0.05, 1 << 19
 _ROWS_PER_TOSS = 128  # the pairs of parents that one word of coins serves
 
-_curve_names: dict[int, str] = {}
 _watcher = ContextVar["Fitness"]("watcher")
 
 
@@ -41,24 +38,6 @@ def watching(watcher: "Fitness") -> Iterator[None]:
         yield
     finally:
         _watcher.reset(token)
-
-
-def curve_key(name: str) -> int:
-    """The number by which kernels know a curve, in every process."""
-    _curve_names[key := zlib.crc32(name.encode())] = name
-    return key
-
-
-class Point(NamedTuple):
-    """One generation of a search."""
-
-    generation: int  #: from 0
-    evaluations: int
-    best: float
-    mean: float  #: of the feasible codes
-    diversity: float
-    gains: float
-    recorded: dict[str, float]
 
 
 class Stagnation(NamedTuple):
@@ -86,15 +65,13 @@ class Fitness(Struct):
         search = population.search
         if len(search.lent_genes) != len(population):
             search.make_room_to_lend(len(population))
-        copy_genes(search.lent_genes, population.genes)
-        copy_genes(search.lent_objectives, population.objectives)
-        for row in range(len(population)):
-            search.lent_fitness[row] = population.fitness[row]
+        copy_rows(search.lent_genes, population.genes)
+        copy_rows(search.lent_fitness, population.fitness)
+        copy_rows(search.lent_objectives, population.objectives)
         self._measure_lent(search)
-        copy_genes(population.genes, search.lent_genes)
-        copy_genes(population.objectives, search.lent_objectives)
-        for row in range(len(population)):
-            population.fitness[row] = search.lent_fitness[row]
+        copy_rows(population.genes, search.lent_genes)
+        copy_rows(population.fitness, search.lent_fitness)
+        copy_rows(population.objectives, search.lent_objectives)
 
     @python_method
     def _measure_lent(self, search: "Driver") -> None:
@@ -121,7 +98,7 @@ class Goal(Struct):
 
 
 @struct
-class Driver(Struct):
+class Driver(Tracer):
     """A search's parts and counts. It serves one search after another."""
 
     space: Any  #: bound
@@ -136,8 +113,6 @@ class Driver(Struct):
     lent_genes: Genes  #: these three are those of the population `lent`
     lent_fitness: Floats
     lent_objectives: Floats
-    curve_keys: Integers
-    curve_values: Floats
     # What the search is like.
     objectives: int  #: the columns of `Population.objectives`
     budget: int
@@ -145,7 +120,6 @@ class Driver(Struct):
     steers: bool
     restarts_alone: bool
     reviews: bool
-    tracing: bool
     is_watched: bool
     maximizes: bool  #: the fitness is a negated score
     by_distance: bool  #: the fitness is a distance from 0
@@ -153,18 +127,13 @@ class Driver(Struct):
     stagnant_evaluations: int
     block_rows: int  #: the most codes that a kernel gets at once
     # Where it stands.
-    evaluations: int
-    generation: int
     age: int  #: generations since the last restart
     finished: bool
-    gains: float  #: what the goal has achieved. While this changes, the search is not stagnant.
     seeded: int
     seeds_left: int  #: those for which that population had no room
     rng_is_pinned: bool
-    curves: int
     adapts: bool  #: whether a rate follows `successes`
     successes: float  #: the share of the last children that were no worse than their parents
-    next_traced: int
     credit: int  #: the work that is left until the next pulse
     # Where it stood when it was last checked for stagnation.
     checked_age: int
@@ -189,8 +158,6 @@ class Driver(Struct):
             seeds=np.empty((0, space.length), space.dtype),
             wide=np.empty((0, space.length), space.wide),
             pinned_rng=Pinned(numba.types.NumPyRandomGeneratorType("NumPyRandomGeneratorType")),
-            curve_keys=np.empty(MAX_CURVES, np.int64),
-            curve_values=np.empty(MAX_CURVES),
             budget=budget,
             stagnant_generations=stagnation.generations,
             stagnant_evaluations=stagnation.evaluations,
@@ -215,16 +182,13 @@ class Driver(Struct):
 
     def begin(self, state: int, rng: Any, trace: bool = False) -> None:
         """Start a search. `rng` is a generator, or a function that makes one if it is needed."""
-        self.state[0], self.tracing = state, trace
+        self._clear(trace)
         self.is_watched = trace and _watcher.get(None) is not None
         if self.is_watched:
             self.watcher = _watcher.get()
         if rng is not self._rng:
             self._rng, self.rng_is_pinned = rng, False
-        self.evaluations = self.generation = self.seeded = self.curves = self.next_traced = 0
-        self.finished, self.gains, self.successes = False, 0.0, -1.0
-        self.points: list[Point] = []
-        self.recorded: dict[str, float] = {}
+        self.state[0], self.seeded, self.finished, self.successes = state, 0, False, -1.0
 
     def start_from(self, genes: Genes) -> None:
         """Have the next first population start from these legal codes."""
@@ -287,7 +251,7 @@ class Driver(Struct):
     def initial(self, count: int) -> Population:
         """Codes to start from: any seeds, which serve once, and random ones in the other rows."""
         population = self.random(count) if self.seeded < count else self.blank(count)
-        copy_genes(population.genes, self.seeds[: min(self.seeded, count)])
+        copy_rows(population.genes, self.seeds[: min(self.seeded, count)])
         if self.seeded:
             self.seeded, self.seeds_left = 0, max(self.seeded - count, 0)
         return population
@@ -358,47 +322,9 @@ class Driver(Struct):
 
     @kernel_method
     def _trace(self, population: Population) -> None:
-        best, total, feasible = math.inf, 0.0, 0
-        for value in population.fitness:
-            if value < INFEASIBLE:
-                best, total, feasible = min(best, value), total + value, feasible + 1
-        mean = total / feasible if feasible else math.inf
-        self._keep_point(best, mean, self.space.diversity(population.genes))
+        self._add_point(population.fitness, self.space.diversity(population.genes))
         if self.is_watched:
             self.watcher.measure(population)
-
-    @python_method
-    def _keep_point(self, best: float, mean: float, diversity: float) -> None:
-        """Every early generation is kept, and ever fewer of a long search's later ones."""
-        generation, recorded = self.generation, self.recorded.copy()
-        for slot in range(self.curves):
-            recorded[_curve_names[self.curve_keys[slot]]] = float(self.curve_values[slot])
-        shape = best, mean, diversity, self.gains
-        self.points.append(Point(generation, self.evaluations, *shape, recorded))
-        if generation >= _FULLY_TRACED_GENERATIONS:
-            self.next_traced = int(generation * _SPACING)
-
-    @lean
-    def note(self, key: int, value: float) -> None:
-        """Give the curve with this `curve_key` its latest value."""
-        slot = self._slot_of(key)
-        if slot == MAX_CURVES:
-            raise ValueError("a search records at most 64 curves")
-        self.curve_keys[slot], self.curve_values[slot] = key, value
-        self.curves = max(self.curves, slot + 1)
-
-    @lean
-    def noted(self, key: int, default: float) -> float:
-        """The latest value of a curve."""
-        slot = self._slot_of(key)
-        return self.curve_values[slot] if slot < self.curves else default
-
-    @lean
-    def _slot_of(self, key: int) -> int:
-        slot = 0
-        while slot < self.curves and self.curve_keys[slot] != key:
-            slot += 1
-        return slot
 
     @lean
     def pulse(self, work: int) -> None:

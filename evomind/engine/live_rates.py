@@ -9,7 +9,8 @@ from evomind.core.arrays import Floats
 from evomind.core.members import kernel_method, lean, python_method
 from evomind.core.randomness import random_share
 from evomind.core.structs import Struct, struct
-from evomind.engine.driver import Driver, curve_key
+from evomind.engine.curves import curve_key
+from evomind.engine.driver import Driver
 
 FIXED, LINE, ASKED, SELF_ADJUSTING, HEAVY_TAILED = range(5)
 

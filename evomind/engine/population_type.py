@@ -17,8 +17,8 @@ from numba.extending import (
 )
 
 from evomind.core.arrays import Genes, Integers
-from evomind.core.jit import array_at, kernel_part, twin_of
-from evomind.core.lanes import copy_row
+from evomind.core.jit import array_at, kernel_part
+from evomind.core.lanes import copy_row, copy_rows
 from evomind.core.members import ObjectType, classes
 from evomind.core.structs import data_of, shape_of
 from evomind.engine.population import Population, allocate
@@ -147,25 +147,20 @@ def copy_member(target: Population, row: int, source: Population, origin: int) -
         target.objectives[row, objective] = source.objectives[origin, objective]
 
 
+@kernel_part
 def copy_genes(target: Genes, source: Genes) -> None:
-    """Overwrite the first rows of a matrix. Kernels can call this too."""
-    target[: len(source)] = source
-
-
-@twin_of(copy_genes)
-def _copy_genes(target: Genes, source: Genes) -> None:
-    """Numba takes seconds to compile the slices."""
-    for row in range(len(source)):
-        for place in range(source.shape[1]):
-            target[row, place] = source[row, place]
+    """Overwrite the first rows of a matrix with genes of any type and layout."""
+    cells, given = target.flat, source.flat  # one loop, which vectorizes
+    for cell in range(source.size):
+        cells[cell] = given[cell]
 
 
 @kernel_part
 def copy_scores(target: Population, source: Population) -> None:
     """Copy all that is known of some codes, but not their genes."""
-    copy_genes(target.objectives, source.objectives)
-    for row in range(len(source)):
-        target.fitness[row], target.origins[row] = source.fitness[row], source.origins[row]
+    copy_rows(target.fitness, source.fitness)
+    copy_rows(target.objectives, source.objectives)
+    copy_rows(target.origins, source.origins)
 
 
 class _InKernels:

@@ -5,11 +5,12 @@ import math
 import numpy as np
 
 from evomind.core.arrays import Floats, Genes, Integers
-from evomind.core.jit import finite_kernel, kernel, kernel_part, lean_kernel
+from evomind.core.jit import kernel, kernel_part, lean_kernel, popcount
 from evomind.core.lanes import copy_row
 from evomind.engine.coins import COINS, pop_head
 
 _CLIMBS = 5
+_MAGNITUDE = 2**63 - 1
 
 
 @kernel_part
@@ -28,20 +29,22 @@ def find_best(fitness: Floats, best: Integers) -> None:
 @lean_kernel
 def keep_best(genes: Genes, fitness: Floats, count: int) -> None:
     """Move the `count` rows that `find_best` names to the top, in their order."""
-    cutoff, _ = find_cutoff(fitness, count)
+    cutoff = find_cutoff(fitness, count)[0]
+    better, kept = np.nextafter(cutoff, -math.inf), 0
     # Ties favor later rows, so the earlier ones are passed over.
-    surplus, kept = _count_up_to(fitness, cutoff) - count, 0
+    surplus = _count_up_to(fitness, cutoff) - count
     for first in range(0, len(fitness), COINS):
-        rows = mark_up_to(fitness[first : first + COINS], cutoff)
+        rows = mark_up_to(fitness[first : first + COINS], better)
+        tied = mark_up_to(fitness[first : first + COINS], cutoff) ^ rows
+        passed = min(surplus, popcount(tied))
+        for _ in range(passed):
+            tied = pop_head(tied)[1]
+        rows, surplus = rows | tied, surplus - passed
         while rows:
             offset, rows = pop_head(rows)
-            row = first + offset
-            passed = int(fitness[row] == cutoff) & int(surplus > 0)
-            surplus -= passed
-            if not passed:
-                fitness[kept] = fitness[row]
-                copy_row(genes, kept, genes, row)
-                kept += 1
+            fitness[kept] = fitness[first + offset]
+            copy_row(genes, kept, genes, first + offset)
+            kept += 1
 
 
 @kernel_part
@@ -53,7 +56,7 @@ def mark_up_to(values: Floats, bound: float) -> np.uint64:
     return marks
 
 
-@finite_kernel
+@lean_kernel
 def find_cutoff(fitness: Floats, wanted: int) -> tuple[float, int]:
     """The worst fitness among the `wanted` best, and how many of them have it.
 
@@ -77,14 +80,20 @@ def find_cutoff(fitness: Floats, wanted: int) -> tuple[float, int]:
         pivot = max(low, low / 2 + high / 2) if passes >= _CLIMBS and passes % 2 else low
 
 
-@finite_kernel
+@lean_kernel
 def _least_above(fitness: Floats, bound: float) -> float:
-    """A loop of its own, since one that finds several extremes would not vectorize."""
-    least = math.inf
+    """The values are compared as whole numbers, since a minimum of floats would not vectorize."""
+    least = none = np.float64(math.inf).view(np.int64)
     for row in range(len(fitness)):
-        value = fitness[row] if fitness[row] > bound else math.inf
-        least = value if value < least else least
-    return least
+        key = _mirrored(np.float64(fitness[row]).view(np.int64))
+        least = min(least, key if fitness[row] > bound else none)
+    return float(np.int64(_mirrored(least)).view(np.float64))
+
+
+@kernel_part
+def _mirrored(bits: np.int64) -> np.int64:
+    """Turns a float's bits into a number that sorts as the float does, and back."""
+    return bits ^ (bits >> 63 & _MAGNITUDE)
 
 
 @kernel_part

@@ -11,10 +11,10 @@ import numpy as np
 from pydantic_core import core_schema
 
 from evomind.core.arrays import Floats
-from evomind.core.blame import Blame
-from evomind.core.errors import InputError, quote, unknown
+from evomind.core.errors import Blame, InputError, quote, unknown
 from evomind.core.import_paths import (
     Function,
+    argument_keys,
     describe_function,
     flatten,
     import_function,
@@ -23,7 +23,6 @@ from evomind.core.import_paths import (
 )
 from evomind.core.parsing import naming
 from evomind.core.settings import Key, Settings, format_settings, number
-from evomind.core.signatures import argument_keys
 from evomind.engine.live_rates import ASKED, FIXED, HEAVY_TAILED, LINE, SELF_ADJUSTING, LiveRate
 
 _NAMED = re.compile(r"(?P<name>[A-Za-z][A-Za-z _-]*?)\s*(?:\((?P<arguments>.*)\))?")

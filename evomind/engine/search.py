@@ -11,6 +11,7 @@ from evomind.core.errors import InputError, quote, whole_number
 from evomind.core.jit import kernel
 from evomind.core.members import lean, python_method
 from evomind.core.structs import Struct, struct
+from evomind.engine.curves import check_curve_name
 from evomind.engine.driver import Driver
 from evomind.engine.population import Population, checked_fitness
 from evomind.engine.population_type import PopulationType, copy_genes, copy_scores
@@ -18,21 +19,10 @@ from evomind.spaces.space import MAX_GENES, Space
 
 _MOST_IDLE_GENERATIONS = 10_000
 _MOST_LATE_CALLS = 10_000
-#: The columns that a table of curves has anyway.
-_OUR_COLUMNS = frozenset(
-    {"turn", "generation", "evaluations", "best", "mean", "diversity", "candidates"}
-    | {"run", "solver", "game", "problem", "part", "consistent_codes", "secret_found"}
-)
 
 
 class Finished(BaseException):
     """Ends a search in the middle of a generation. No `except Exception` of a user's stops it."""
-
-
-def check_curve_name(name: str) -> None:
-    """Refuse a name that is taken."""
-    if name in _OUR_COLUMNS:
-        raise InputError(f"the search records {name} itself; give your curve another name")
 
 
 @struct

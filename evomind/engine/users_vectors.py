@@ -15,9 +15,10 @@ from evomind.core.errors import InputError, quote
 from evomind.core.import_paths import Function
 from evomind.core.members import python_method
 from evomind.core.structs import struct
+from evomind.engine.compiled_fitness import CompiledFitness, compiled_fitness
 from evomind.engine.driver import Fitness
+from evomind.engine.plain_fitness import PlainFitness
 from evomind.engine.population import Population, checked_value
-from evomind.engine.users_fitness import CompiledFitness, PlainFitness, compiled_fitness
 from evomind.spaces.space import Space
 
 _NO_FLAGS = (

@@ -9,8 +9,7 @@ from numba.core import compiler, errors, ir, ir_utils
 from numba.core.compiler_machinery import FunctionPass, register_pass
 from numba.core.untyped_passes import TranslateByteCode
 
-from evomind.engine.driver import curve_key
-from evomind.engine.search import check_curve_name
+from evomind.engine.curves import check_curve_name, curve_key
 
 
 class _Writer:

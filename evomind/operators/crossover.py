@@ -1,13 +1,13 @@
 """Crossover: rows 0 and 1 of the parents are a pair that trades genes, rows 2 and 3 the next."""
 
-from typing import Any, ClassVar
+from typing import Any
 
 import numpy as np
 
 from evomind.core.arrays import Genes, Words
 from evomind.core.jit import kernel_part
 from evomind.core.lanes import as_bytes, read_four, write_four
-from evomind.core.members import kernel_method
+from evomind.core.members import kernel_method, lean
 from evomind.core.randomness import random_below, random_word
 from evomind.core.settings import number
 from evomind.engine.coins import COINS, pop_head, toss_coins
@@ -15,9 +15,7 @@ from evomind.engine.population import Population
 from evomind.engine.rates import Rate
 from evomind.operators.base import Variation
 from evomind.operators.mutation import write_value
-from evomind.spaces.space import Space
 
-_ONE_POINT, _TWO_POINT, _ONE_OR_TWO_POINT = range(3)
 _COINS_PER_DRAW = 32
 #: For each toss of four coins, four packed bytes that are 255 for heads and 0 for tails.
 _BYTE_MASKS = (np.arange(16)[:, None] >> np.arange(4) & 1).astype(np.uint8).view(
@@ -32,71 +30,83 @@ class Crossover(Variation):
     crossover: Rate = number(0.0, 0, 1, "chance per pair of mating")
 
 
-class Uniform(Crossover):
+class _Trading(Crossover):
+    """Its `trade(genes, row, repeats, state)` has a pair trade some genes, place for place."""
+
+    fits = ("symbols", "bounded")
+
+    @kernel_method
+    def vary(self: Any, codes: Population) -> None:
+        genes, search, pairs = codes.genes, codes.search, len(codes) // 2
+        chance, state, repeats = self.crossover.at(search), search.state, not search.space.distinct
+        for first in range(0, pairs, COINS):
+            heads = toss_coins(chance, pairs - first, state)
+            while heads:
+                offset, heads = pop_head(heads)
+                self.trade(genes, 2 * (first + offset), repeats, state)
+
+
+class Uniform(_Trading):
     """Trade each gene by a fair coin."""
 
-    name, fits = "uniform", ("symbols", "bounded")
+    name = "uniform"
 
-    @kernel_method
-    def vary(self, codes: Population) -> None:
-        genes, search = codes.genes, codes.search
-        chance, state, repeats = self.crossover.at(search), search.state, not search.space.distinct
-        pairs, length = len(genes) // 2, genes.shape[1]
-        is_packed = repeats and 4 <= length <= 8 and genes.itemsize == 1
-        for first in range(0, pairs, COINS):
-            heads = toss_coins(chance, pairs - first, state)
-            while heads:
-                offset, heads = pop_head(heads)
-                row = 2 * (first + offset)
-                if is_packed:
-                    _trade_packed(genes, row, _toss_fair_coins(state))
-                    continue
-                for start in range(0, length, _COINS_PER_DRAW):
-                    stop = min(start + _COINS_PER_DRAW, length)
-                    _trade(genes, row, start, stop, _toss_fair_coins(state), repeats)
+    @lean
+    def trade(self, genes: Genes, row: int, repeats: bool, state: Words) -> None:
+        """One draw serves many genes."""
+        if _is_packed(genes, repeats):
+            _trade_packed(genes, row, _toss_fair_coins(state))
+            return
+        for start in range(0, genes.shape[1], _COINS_PER_DRAW):
+            _trade(genes, row, start, start + _COINS_PER_DRAW, _toss_fair_coins(state), repeats)
 
 
-class _AtCuts(Crossover):
-    fits = ("symbols", "bounded")
-    kind: ClassVar[int]
-
-    def workspace(self, space: Space) -> dict[str, Any]:
-        return {"kind": self.kind}
-
-    @kernel_method
-    def vary(self, codes: Population) -> None:
-        genes, search = codes.genes, codes.search
-        chance, state, repeats = self.crossover.at(search), search.state, not search.space.distinct
-        pairs, length = len(genes) // 2, genes.shape[1]
-        is_packed = repeats and 4 <= length <= 8 and genes.itemsize == 1
-        for first in range(0, pairs, COINS):
-            heads = toss_coins(chance, pairs - first, state)
-            while heads:
-                offset, heads = pop_head(heads)
-                row = 2 * (first + offset)
-                start, stop = _draw_stretch(self.kind, length, state)
-                if is_packed:
-                    _trade_packed(genes, row, (1 << stop) - (1 << start))
-                else:
-                    _trade(genes, row, start, stop, -1, repeats)
-
-
-class OnePoint(_AtCuts):
+class OnePoint(_Trading):
     """Trade the genes after a cut."""
 
-    name, kind = "one-point", _ONE_POINT
+    name = "one-point"
+
+    @lean
+    def trade(self, genes: Genes, row: int, repeats: bool, state: Words) -> None:
+        """The stretch ends at a second cut, or else with the code."""
+        length = stop = genes.shape[1]
+        start = 1 + random_below(state, length - 1)
+        if length > 2 and self._cuts_twice(state):
+            other = 1 + random_below(state, length - 2)
+            start, stop = (start, other + 1) if other >= start else (other, start)
+        if _is_packed(genes, repeats):
+            _trade_packed(genes, row, (1 << stop) - (1 << start))
+        else:
+            _trade(genes, row, start, stop, -1, repeats)
+
+    @lean
+    def _cuts_twice(self, state: Words) -> bool:
+        return False
 
 
-class TwoPoint(_AtCuts):
+class TwoPoint(OnePoint):
     """Trade the genes between two cuts."""
 
-    name, kind = "two-point", _TWO_POINT
+    name = "two-point"
+
+    @lean
+    def _cuts_twice(self, state: Words) -> bool:
+        return True
 
 
-class OneOrTwoPoint(_AtCuts):
+class OneOrTwoPoint(OnePoint):
     """One-point or two-point crossover, with equal chance."""
 
-    name, kind = "one-or-two-point", _ONE_OR_TWO_POINT
+    name = "one-or-two-point"
+
+    @lean
+    def _cuts_twice(self, state: Words) -> bool:
+        return not random_below(state, 2)
+
+
+@kernel_part
+def _is_packed(genes: Genes, repeats: bool) -> bool:
+    return repeats and 4 <= genes.shape[1] <= 8 and genes.itemsize == 1
 
 
 @kernel_part
@@ -130,13 +140,3 @@ def _trade_packed(genes: Genes, row: int, coins: int) -> None:
     write_four(genes, row, last, my_tail ^ tail)
     write_four(genes, row + 1, 0, their_head ^ head)
     write_four(genes, row + 1, last, their_tail ^ tail)
-
-
-@kernel_part
-def _draw_stretch(kind: int, length: int, state: Words) -> tuple[int, int]:
-    cut = 1 + random_below(state, length - 1)
-    if kind == _ONE_POINT or length < 3 or (kind == _ONE_OR_TWO_POINT and random_below(state, 2)):
-        return cut, length
-    other_cut = 1 + random_below(state, length - 2)
-    other_cut += int(other_cut >= cut)
-    return min(cut, other_cut), max(cut, other_cut)

@@ -7,13 +7,17 @@ import numpy as np
 
 from evomind.core.arrays import Genes, Words
 from evomind.core.jit import kernel_part
-from evomind.core.members import kernel_method
+from evomind.core.members import kernel_method, lean
 from evomind.core.randomness import random_below, random_share
 from evomind.core.settings import number
 from evomind.engine.coins import COINS, pop_head, toss_coins
 from evomind.engine.population import Population
 from evomind.engine.rates import MutationRate, Rate
 from evomind.operators.base import Variation
+from evomind.spaces.space import Space
+
+#: Below this chance per gene, jumping from change to change is quicker than tossing coins.
+_RARE = 1 / 32
 
 
 class Mutation(Variation):
@@ -22,7 +26,53 @@ class Mutation(Variation):
     slot = "mutate"
 
 
-class _ThreeChanges(Mutation):
+class PerGene(Mutation):
+    """Calls `change` for each gene with the chance `mutation`. The other genes cost nothing."""
+
+    mutation: MutationRate = number(0.0, 0, 1, "chance per gene of a change", span="0:0.5")
+
+    def workspace(self, space: Space) -> dict[str, Any]:
+        return {"changes_every_code": False}
+
+    @lean
+    def strength(self, search: Any) -> float:
+        """What `change` needs of the operator's other rates."""
+        return 0.0
+
+    @lean
+    def change(self, codes: Population, row: int, place: int, strength: float) -> None:
+        """Give a gene another value."""
+        space, state = codes.search.space, codes.search.state
+        redraw(codes.genes, row, place, space.values, not space.distinct, state)
+
+    @kernel_method
+    def vary(self, codes: Population) -> None:
+        self._jump(codes, self.mutation.at(codes.search))
+
+    @lean
+    def _jump(self: Any, codes: Population, chance: float) -> None:
+        """Go from one changed gene to the next, through some rows as if they were one."""
+        search, rate, length = codes.search, self.mutation, codes.genes.shape[1]
+        state, strength, total, log_stay = search.state, self.strength(search), 0.0, 0.0
+        rows = 1 if rate.per_child or self.changes_every_code else COINS
+        for first in range(0, len(codes), rows):
+            if first and rate.per_child:
+                chance = rate.at(search)
+            if not first or rate.per_child:
+                log_stay = math.log1p(-chance) if chance < 1 else -math.inf
+            ahead = math.log(1 - random_share(state)) / log_stay if chance else math.inf
+            if ahead >= length and self.changes_every_code:
+                self.change(codes, first, random_below(state, length), strength)
+            while ahead < min(rows, len(codes) - first) * length:
+                row, place = _row_and_place(int(ahead), length)
+                self.change(codes, first + row, place, strength)
+                ahead = int(ahead) + 1 + math.log(1 - random_share(state)) / log_stay
+            total += chance
+        if rate.per_child:
+            search.note(rate.curve, total / len(codes))
+
+
+class _ThreeChanges(PerGene):
     mutation: MutationRate = number(0.0, 0, 1, "chance per gene of a new value", span="0:0.5")
     swap: Rate = number(0.0, 0, 1, "chance per individual of swapping two genes", span="0:1")
     inversion: Rate = number(0.0, 0, 1, "chance per individual of reversing a stretch", span="0:1")
@@ -35,25 +85,26 @@ class Independent(_ThreeChanges):
 
     @kernel_method
     def vary(self: Any, codes: Population) -> None:
-        genes, search = codes.genes, codes.search
+        genes, search, length = codes.genes, codes.search, codes.genes.shape[1]
         values, repeats, state = search.space.values, not search.space.distinct, search.state
-        swap, inversion, chance = self.swap.at(search), self.inversion.at(search), 0.0
-        if self.mutation.per_child:
-            self._redraw_each(codes)
-        else:
-            chance = self.mutation.at(search)
-        count, length = genes.shape
-        for first in range(0, count, COINS):
-            for place in range(length):
-                heads = toss_coins(chance, count - first, state)
+        swap, inversion = self.swap.at(search), self.inversion.at(search)
+        chance = self.mutation.at(search)
+        if chance < _RARE or self.mutation.per_child:
+            self._redraw_few(codes, chance)
+            chance = 0.0
+        for first in range(0, len(genes), COINS):
+            cells = min(COINS, len(genes) - first) * length if chance else 0
+            for start in range(0, cells, COINS):
+                heads = toss_coins(chance, cells - start, state)
                 while heads:
                     offset, heads = pop_head(heads)
-                    _redraw(genes, first + offset, place, values, repeats, state)
+                    row, place = _row_and_place(start + offset, length)
+                    redraw(genes, first + row, place, values, repeats, state)
             _rearrange(genes, first, swap, inversion, state)
 
     @kernel_method
-    def _redraw_each(self, codes: Population) -> None:
-        _redraw_sparsely(codes, self.mutation)
+    def _redraw_few(self, codes: Population, chance: float) -> None:
+        self._jump(codes, chance)
 
 
 class Single(_ThreeChanges):
@@ -64,8 +115,8 @@ class Single(_ThreeChanges):
     @kernel_method
     def vary(self, codes: Population) -> None:
         search, space = codes.search, codes.search.space
-        redraw = self.mutation.at(search) * space.length  # it counts for each gene
-        weights = redraw, self.swap.at(search), self.inversion.at(search)
+        redraws = self.mutation.at(search) * space.length  # it counts for each gene
+        weights = redraws, self.swap.at(search), self.inversion.at(search)
         mutate_once(codes.genes, space.values, not space.distinct, weights, search.state)
 
 
@@ -83,64 +134,37 @@ class PerCode(_ThreeChanges):
             while heads:
                 offset, heads = pop_head(heads)
                 place = random_below(state, genes.shape[1])
-                _redraw(genes, first + offset, place, values, repeats, state)
+                redraw(genes, first + offset, place, values, repeats, state)
             _rearrange(genes, first, self.swap.at(search), self.inversion.at(search), state)
 
 
-class Sparse(Mutation):
+class Sparse(PerGene):
     """Redraw each gene with the chance `mutation`, at a cost that does not grow with the length."""
 
     name = "sparse"
-    mutation: MutationRate | None = number(
+    mutation: MutationRate | None = number(  # type: ignore[assignment]
         None, 0, 1, "chance per gene of a new value; by default 1/length", span="0.001:0.5:log"
     )
 
-    @kernel_method
-    def vary(self, codes: Population) -> None:
-        _redraw_sparsely(codes, self.mutation)
-
-
-class OneGene(Mutation):
-    """Give one gene of each code another value."""
-
-    name = "one-gene"
-
-    @kernel_method
-    def vary(self, codes: Population) -> None:
-        space, state = codes.search.space, codes.search.state
-        mutate_once(codes.genes, space.values, not space.distinct, (1.0, 0.0, 0.0), state)
-
 
 @kernel_part
-def _redraw_sparsely(codes: Population, rate: Any) -> None:
-    """Jump from one changed gene to the next."""
-    genes, search, total, chance, log_stay = codes.genes, codes.search, 0.0, 0.0, 0.0
-    values, repeats, state = search.space.values, not search.space.distinct, search.state
-    for row in range(len(genes)):
-        if row == 0 or rate.per_child:
-            chance = rate.at(search)
-            log_stay = math.log1p(-chance) if chance < 1 else -math.inf
-        place = math.log(1 - random_share(state)) / log_stay if chance else math.inf
-        while place < genes.shape[1]:
-            _redraw(genes, row, int(place), values, repeats, state)
-            place = int(place) + 1 + math.log(1 - random_share(state)) / log_stay
-        total += chance
-    if rate.per_child:
-        search.note(rate.curve, total / len(genes))
+def _row_and_place(cell: int, length: int) -> tuple[int, int]:
+    row = np.int64(np.uint32(cell) // np.uint32(length))  # narrow, since that divides faster
+    return int(row), int(cell - row * length)
 
 
 @kernel_part
 def mutate_once(genes: Genes, values: int, repeats: bool, weights: Any, state: Words) -> None:
     """Change each row once: by a redraw, a swap or an inversion, in proportion to `weights`."""
-    redraw, swap, inversion = weights
-    total = redraw + swap + inversion
+    redraws, swaps, inversions = weights
+    total = redraws + swaps + inversions
     # Evenly spaced draws from a random start are as fair to each row as independent ones, and
     # put the rows of one kind together, which the CPU's branch predictor likes.
     draw, step = random_share(state) * total, total / len(genes)
     for row in range(len(genes)):
-        if draw < redraw:
-            _redraw(genes, row, random_below(state, genes.shape[1]), values, repeats, state)
-        elif draw < redraw + swap:
+        if draw < redraws:
+            redraw(genes, row, random_below(state, genes.shape[1]), values, repeats, state)
+        elif draw < redraws + swaps:
             _swap(genes, row, state)
         elif draw < total:
             _invert(genes, row, state)
@@ -178,7 +202,8 @@ def write_value(genes: Genes, row: int, gene: int, value: int, repeats: bool) ->
 
 
 @kernel_part
-def _redraw(genes: Genes, row: int, gene: int, values: int, repeats: bool, state: Words) -> None:
+def redraw(genes: Genes, row: int, gene: int, values: int, repeats: bool, state: Words) -> None:
+    """Give a gene any other value."""
     old = int(genes[np.uint64(row), np.uint64(gene)])
     write_value(genes, row, gene, _draw_other(old, values, state), repeats)
 

@@ -10,14 +10,14 @@ import numpy as np
 
 from evomind.core.arrays import Words
 from evomind.core.members import kernel_method, lean
-from evomind.core.powers import rough_power
 from evomind.core.randomness import random_below, random_share, random_word
 from evomind.core.settings import number
 from evomind.engine.coins import COINS, pop_head
 from evomind.engine.population import Population
 from evomind.engine.rates import Rate
 from evomind.operators.crossover import Crossover
-from evomind.operators.per_gene import PerGene
+from evomind.operators.mutation import PerGene
+from evomind.operators.powers import rough_power
 from evomind.spaces.box import CHOICE, FORM, HIGH, LOW, START, WHOLE, WIDTH, gene_at, scaled
 from evomind.spaces.space import Space
 

@@ -10,7 +10,7 @@ from evomind.core.members import kernel_method, lean
 from evomind.core.randomness import random_below, random_share
 from evomind.engine.population import Population
 from evomind.operators.crossover import Crossover
-from evomind.operators.per_gene import PerGene
+from evomind.operators.mutation import PerGene
 from evomind.spaces.space import Space
 
 _NOBODY = -1

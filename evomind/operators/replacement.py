@@ -7,7 +7,7 @@ from typing import Any, ClassVar
 import numpy as np
 
 from evomind.core.jit import kernel_part
-from evomind.core.lanes import copy_row
+from evomind.core.lanes import copy_row, copy_rows
 from evomind.core.members import allocating_method, kernel_method
 from evomind.core.randomness import random_share
 from evomind.core.settings import number
@@ -43,13 +43,8 @@ class Elitism(Replacement):
         elites = len(population) - len(children)
         if elites:
             keep_best(population.genes, population.fitness, elites)
-        # Flat copies, since a loop over the few genes of each row would not vectorize.
-        places, fitness = population.rows(elites, len(population)), children.fitness
-        source, target = children.genes.flat, places.genes.flat
-        for child in range(len(fitness)):
-            places.fitness[child] = fitness[child]
-        for cell in range(children.genes.size):
-            target[cell] = source[cell]
+        copy_rows(population.genes[elites:], children.genes)
+        copy_rows(population.fitness[elites:], children.fitness)
 
 
 class Crowding(Replacement):

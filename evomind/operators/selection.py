@@ -26,13 +26,14 @@ class Tournament(Selection):
     def choose(self, population: Population, parents: Population) -> None:
         fitness, origins, state = population.fitness, parents.origins, population.search.state
         counter = state[0]  # in a register, rather than stored after every draw
-        for place in range(len(origins)):
-            counter += GOLDEN_GAMMA
-            origins[place] = scale_word(mix(counter), len(fitness))
-        for _ in range(self.tournament - 1):
+        for met in range(0, self.tournament, 2):  # a random word serves two entrants
+            shift = np.uint64(32 * (met + 1 < self.tournament))
             for place in range(len(origins)):
                 counter += GOLDEN_GAMMA
-                winner, rival = np.uint64(origins[place]), scale_word(mix(counter), len(fitness))
+                word = mix(counter)
+                one, other = scale_word(word, len(fitness)), scale_word(word << shift, len(fitness))
+                rival = other if fitness[other] < fitness[one] else one
+                winner = np.uint64(origins[place]) if met else rival
                 origins[place] = rival if fitness[rival] < fitness[winner] else winner
         state[0] = counter
         _gather(population, parents)

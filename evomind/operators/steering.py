@@ -4,17 +4,18 @@ from typing import Any
 
 import numpy as np
 
-from evomind.core.arrays import Floats
-from evomind.core.blame import Blame
+from evomind.core.arrays import Floats, Genes, Integers
 from evomind.core.compiled import is_compiled
+from evomind.core.errors import Blame, InputError
 from evomind.core.import_paths import Function, describe_function
+from evomind.core.members import python_method
 from evomind.core.structs import struct
+from evomind.engine.compiled_fitness import CompiledFitness, compiled_fitness
 from evomind.engine.driver import Driver, Fitness
 from evomind.engine.population import INFEASIBLE, Individual, Population, checked_fitness
-from evomind.engine.users_fitness import compiled_fitness, takes_history
 from evomind.operators.stand_ins import asking_fitness, decorates_built_in, true_fitness
 from evomind.operators.stock import names_in_deap
-from evomind.operators.users import takes_populations
+from evomind.operators.users import takes_history, takes_populations
 
 
 def steer(search: Driver, function: Function) -> None:
@@ -22,12 +23,46 @@ def steer(search: Driver, function: Function) -> None:
     name = f"the evaluate operator {describe_function(function)}"
     search.steers = True
     if is_compiled(function):
-        search.steering = compiled_fitness(function, name, search.space.subject, repairs=False)
+        space, base = (
+            search.space.subject,
+            _OnHistory if takes_history(function) else CompiledFitness,
+        )
+        search.steering = compiled_fitness(function, name, space, repairs=False, base=base)
     elif search.by_distance or not decorates_built_in("evaluate", function):
         search.steering = _Steering(function, name)
     else:
         search.fitness = penalized = _Penalized(search.fitness, _Steering(function, name))
         search.steering = _Remembered(penalized)
+
+
+@struct
+class _OnHistory(CompiledFitness):
+    """A compiled function that gets the turns of the game too."""
+
+    guesses: Genes
+    feedbacks: Integers
+
+    supplied = 2
+
+    def __init__(self, **fields: Any) -> None:
+        no_turns = np.empty((0, 2), np.int64)
+        super().__init__(guesses=no_turns, feedbacks=no_turns, **fields)
+
+    def context(self, search: Driver) -> tuple[Any, ...]:
+        self._read_history(search)
+        guesses, told = self.guesses, self.feedbacks
+        return ([(guesses[at], (told[at, 0], told[at, 1])) for at in range(len(guesses))],)
+
+    @python_method
+    def _read_history(self, search: Driver) -> None:
+        turns, length = search.history, search.space.length
+        if search.game is not None and not search.game.counts_pegs:
+            raise InputError(
+                "a compiled evaluate that takes history needs feedback in blacks and whites; "
+                "leave it plain for this game"
+            )
+        self.guesses = np.array([guess for guess, _ in turns], np.int64).reshape(-1, length)
+        self.feedbacks = np.array([told for _, told in turns], np.int64).reshape(-1, 2)
 
 
 @struct

@@ -9,13 +9,12 @@ from typing import Any
 
 import numpy as np
 
-from evomind.core.blame import Blame
 from evomind.core.compiled import is_compiled
-from evomind.core.errors import InputError
+from evomind.core.errors import Blame, InputError
 from evomind.core.import_paths import Function, describe_function, flatten, unwrap
 from evomind.engine.driver import Driver
+from evomind.engine.plain_fitness import is_whole
 from evomind.engine.population import Individual, Population, checked_fitness
-from evomind.engine.users_fitness import is_whole, takes_history
 from evomind.operators.base import Operator, note_successes
 from evomind.operators.stand_ins import decorates_built_in
 from evomind.operators.stock import check_stock, wraps_for_individuals
@@ -53,6 +52,14 @@ class UsersOperator(Operator):
 def takes_populations(operator: Function) -> bool:
     """Whether an operator takes whole populations, and is not DEAP's wrapper of one that does."""
     return is_whole(operator) and not wraps_for_individuals(unwrap(operator))
+
+
+def takes_history(function: Function) -> bool:
+    """Whether a fitness asks for the turns of the game."""
+    try:
+        return "history" in inspect.signature(function).parameters
+    except ValueError:  # some built-in functions have no signature
+        return False
 
 
 def count_arguments(slot: str, operator: Function) -> int:

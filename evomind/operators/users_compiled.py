@@ -6,16 +6,16 @@ from numba.core import types
 from numba.extending import overload
 
 from evomind.core.arrays import Genes
-from evomind.core.blame import Blame
 from evomind.core.compiled import bound_arguments, users_function, users_method
+from evomind.core.errors import Blame
 from evomind.core.import_paths import Function
 from evomind.core.jit import kernel
 from evomind.core.randomness import random_share
 from evomind.core.structs import bind
+from evomind.engine.plain_fitness import is_whole
 from evomind.engine.population import Population
 from evomind.engine.population_type import copy_genes
 from evomind.engine.search import admitted
-from evomind.engine.users_fitness import is_whole
 from evomind.operators.base import Replacement, Selection, Variation
 
 # ruff: noqa: RUF005  (Numba adds tuples more readily than it unpacks them)

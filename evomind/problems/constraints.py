@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 
 from evomind.core.arrays import Floats, Genes, Integers
-from evomind.core.blame import Blame
+from evomind.core.errors import Blame
 from evomind.core.jit import kernel, kernel_part, lean_kernel
 from evomind.core.members import allocating_method
 from evomind.core.structs import struct

@@ -23,9 +23,10 @@ from evomind.core.import_paths import (
 from evomind.core.parsing import naming
 from evomind.core.randomness import Purpose
 from evomind.core.settings import format_settings
+from evomind.engine.compiled_fitness import compiled_fitness
 from evomind.engine.driver import Driver, Fitness
+from evomind.engine.plain_fitness import PlainFitness
 from evomind.engine.population import checked_value
-from evomind.engine.users_fitness import PlainFitness, compiled_fitness
 from evomind.engine.users_vectors import objectives_fitness, violation_fitness
 from evomind.problems.constraints import constrained
 from evomind.spaces.space import Space

@@ -1,13 +1,10 @@
 """A front of two objectives, kept in order as points come. It falls from left to right."""
 
-from typing import Any
-
 import numpy as np
-from numba.core import cgutils, types
-from numba.extending import intrinsic
 
 from evomind.core.arrays import Floats
-from evomind.core.jit import kernel, kernel_part, twin_of
+from evomind.core.jit import kernel, kernel_part
+from evomind.core.lanes import copy_rows
 
 
 @kernel_part
@@ -30,28 +27,9 @@ def span_of(stairs: Floats, size: int, x: float, y: float) -> tuple[int, int]:
 def put(stairs: Floats, size: int, first: int, stop: int, x: float, y: float) -> int:
     """Put a point in place of its span, and return the new size."""
     if stop != first + 1:
-        _move_rows(stairs, first + 1, stop, size - stop)
+        copy_rows(stairs[first + 1 :], stairs[stop:size])
     stairs[first, 0], stairs[first, 1] = x, y
     return size + first + 1 - stop
-
-
-def _move_rows(matrix: Floats, target: int, source: int, count: int) -> None:
-    matrix[target : target + count] = matrix[source : source + count]
-
-
-@twin_of(_move_rows)
-def _move_rows_in_place(matrix: Floats, target: int, source: int, count: int) -> None:
-    """Numba would copy the slice first, and a loop that may overlap does not vectorize."""
-    _memmove(matrix[target:], matrix[source:], count * matrix.strides[0])
-
-
-@intrinsic  # type: ignore[untyped-decorator]
-def _memmove(_: object, target: Any, source: Any, size: Any) -> Any:
-    def generate(context: Any, builder: Any, call: Any, values: Any) -> None:
-        to, of = (context.make_array(call.args[n])(context, builder, values[n]) for n in (0, 1))
-        cgutils.raw_memmove(builder, to.data, of.data, values[2], 1)
-
-    return types.void(target, source, size), generate
 
 
 @kernel

@@ -11,7 +11,7 @@ from scipy.spatial.distance import squareform
 
 import evomind
 from evomind.algorithms import p3
-from evomind.operators.strength import positive_binomial
+from evomind.operators.neighbors import positive_binomial
 
 
 def state(seed=1):

@@ -94,11 +94,6 @@ def test_a_trace_describes_the_population_and_changes_nothing():
     assert (untraced.turns, untraced.trace) == (record.turns, ())
 
 
-@pytest.mark.parametrize(("choice", "lookahead"), [("learned", 8000), ("entropy", 1000)])
-def test_a_presets_look_ahead_is_sized_for_the_choice(choice, lookahead):
-    assert GeneticSolver(preset="strong", choice=choice).resolve("5x8")["lookahead"] == lookahead
-
-
 def test_settings_override_the_preset():
     resolved = GeneticSolver(preset="strong", population=77).resolve(Game(5, 8))
     for_problems = {"alpha", "eta", "mate.eta", "mutate.eta", "sigma", "start_from"}

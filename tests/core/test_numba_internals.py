@@ -9,7 +9,7 @@ import pytest
 from evomind.core import jit, lanes
 from evomind.core.lanes import LANES, copy_row
 from evomind.core.members import kernel_method, python_method
-from evomind.core.randomness import fill_below
+from evomind.core.randomness import random_below
 from evomind.core.structs import Pinned, Struct, struct
 from evomind.engine.yields import EvolveCompiler
 
@@ -30,9 +30,9 @@ def test_the_private_nrt_option_still_turns_reference_counting_off():
 
 
 def test_a_kernel_is_cached_in_the_folder_of_its_fingerprint():
-    fill_below(np.zeros(1, np.uint64), 2, np.empty(3, np.int64))
-    fingerprint = jit._fingerprint(Path(fill_below.py_func.__code__.co_filename))
-    assert list((jit._cache_root() / fingerprint).glob("fill_below-*.kernel"))
+    random_below(np.zeros(1, np.uint64), 2)
+    fingerprint = jit._fingerprint(Path(random_below.py_func.__code__.co_filename))
+    assert list((jit._cache_root() / fingerprint).glob("random_below-*.kernel"))
 
 
 def test_the_fingerprint_sees_every_form_of_import(tmp_path):

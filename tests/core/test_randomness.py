@@ -3,7 +3,7 @@ import pytest
 from scipy import stats
 
 from evomind import Game, InputError
-from evomind.core.randomness import Purpose, fill_below, random_below, solver_rng
+from evomind.core.randomness import Purpose, solver_rng
 from evomind.games.drawing import draw_secrets
 
 
@@ -23,13 +23,6 @@ def test_secrets_are_uniform_over_the_legal_codes(board):
     _, counts = np.unique(secrets, axis=0, return_counts=True)
     assert len(counts) == game.size
     assert stats.chisquare(counts).pvalue > 1e-4
-
-
-def test_filling_an_array_equals_single_draws():
-    one, other, filled = np.ones(1, np.uint64), np.ones(1, np.uint64), np.empty(99, np.int64)
-    fill_below(one, 7, filled)
-    assert filled.tolist() == [random_below(other, 7) for _ in filled]
-    assert one == other
 
 
 @pytest.mark.parametrize("seed", [-1, 2**63, 0.5, None])

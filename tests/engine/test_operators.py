@@ -9,14 +9,17 @@ from scipy import stats
 
 from evomind import Game, GeneticSolver
 from evomind.codebreaker.berghman import _Distinct
-from evomind.codebreaker.candidates import Candidates
+from evomind.codebreaker.candidates import collect, empty_table
 from evomind.codebreaker.fitness import Evidence
 from evomind.codebreaker.repair import allowed_colors
+from evomind.core.jit import lean_kernel
 from evomind.operators import crossover, mutation, replacement, selection
 from evomind.operators.catalog import BUILT_IN
 from tests.codebreaker.helpers import applied, population_of, rows
 from tests.naive import game as naive
 from tests.strategies import codes, games
+
+_collect = lean_kernel(collect)
 
 CROSSOVERS, MUTATIONS = (
     [operator for operator in BUILT_IN[slot].values() if "symbols" in operator.fits]
@@ -52,9 +55,9 @@ def test_both_fitness_kernels_match_their_twins(position):
 
     expected = [naive.distance(code, history) for code in rows(population)]
     assert population.search.evaluate(population).fitness.tolist() == expected
-    assert Evidence(game, history).distances(population.genes, by_matches=True).tolist() == [
-        *map(match_distance, rows(population))
-    ]
+    population = population_of(game, rows(population), history=history, evaluate="match-distance")
+    expected = list(map(match_distance, rows(population)))
+    assert population.search.evaluate(population).fitness.tolist() == expected
 
 
 def test_a_long_history_does_not_overflow_the_distance():
@@ -165,6 +168,17 @@ def test_mutations_change_as_many_pegs_as_their_rates_say(operator, weights):
     assert_frequencies((children.genes != [0, 1, 2]).sum(axis=1).tolist(), weights)
 
 
+@pytest.mark.parametrize("operator", [mutation.Independent, mutation.Sparse])
+@pytest.mark.parametrize("chance", [0.01, 0.1])
+def test_every_row_and_place_mutates_with_the_same_chance(operator, chance):
+    population, changes = population_of(Game(7, 2), [[0] * 7] * 70), np.zeros((70, 7), int)
+    vary = operator(mutation=chance).bound(population.search)
+    for _ in range(2000):
+        changes += vary(population.offspring()).genes
+    assert stats.chisquare(changes.ravel()).pvalue > 1e-4
+    assert stats.binomtest(int(changes.sum()), 2000 * changes.size, chance).pvalue > 1e-4
+
+
 def test_inversion_reverses_a_uniform_stretch():
     code = (0, 1, 2, 3)
     stretches = [(i, j) for i in range(4) for j in range(i + 2, 5)]
@@ -177,6 +191,9 @@ def test_inversion_reverses_a_uniform_stretch():
     ("operator", "fitness", "weights"),
     [
         (selection.Tournament(), [2, 0, 1, 5], {1: 7, 2: 5, 0: 3, 3: 1}),
+        (selection.Tournament(tournament=1), [2, 0, 1, 5], {1: 1, 2: 1, 0: 1, 3: 1}),
+        (selection.Tournament(tournament=3), [2, 0, 1, 5], {1: 37, 2: 19, 0: 7, 3: 1}),
+        (selection.Tournament(tournament=4), [2, 0, 1, 5], {1: 175, 2: 65, 0: 15, 3: 1}),
         (selection.Roulette(), [2, 0, 1, 5], {1: 6, 2: 3, 0: 2, 3: 1}),
         (selection.Roulette(), [-1, -3, -2, 2], {1: 6, 2: 3, 0: 2, 3: 1}),
         (selection.Universal(), [2, 0, 1, 5], {1: 6, 2: 3, 0: 2, 3: 1}),
@@ -273,10 +290,10 @@ def test_candidates_are_the_first_distinct_consistent_codes(data, pegs, capacity
     pool = data.draw(st.lists(codes(Game(pegs, 3)), min_size=1))
     offers = data.draw(st.lists(st.tuples(st.sampled_from(pool), st.booleans()), min_size=1))
     genes, misses = zip(*offers, strict=True)
-    candidates = Candidates(capacity, pegs)
-    added = candidates.collect(np.array(genes, np.uint8), np.array(misses, float))
+    kept, table = np.empty((capacity, pegs), np.uint8), empty_table(capacity)
+    added = _collect(np.array(genes, np.uint8), np.array(misses, float), kept, 0, table)
     expected = list(dict.fromkeys(code for code, miss in offers if not miss))[:capacity]
-    assert (rows(candidates), added) == (expected, len(expected))
+    assert list(map(tuple, kept[:added].tolist())) == expected
 
 
 def test_berghmans_generations_hold_no_code_twice():

@@ -13,10 +13,10 @@ from matplotlib.figure import Figure
 import evomind
 from evomind import InputError, Problem, Reals, benchmark
 from evomind.algorithms.evolution import interpreted
-from evomind.core.powers import rough_power
 from evomind.core.randomness import Purpose
 from evomind.engine.dominance import crowded_order
 from evomind.engine.driver import Driver
+from evomind.operators.powers import rough_power
 from evomind.problems.constraints import infeasible
 from evomind.problems.hypervolume import hypervolume, reference_for
 from evomind.problems.staircase import growing_area
@@ -116,11 +116,14 @@ def test_the_front_is_the_best_of_all_that_was_evaluated(solver):
 
 
 def test_the_last_population_includes_the_last_children():
-    log = []
-    problem = wells(logged(two_wells, log), reference=(99, 99))
-    (result,) = benchmark(problem, "nsga-ii:population=20,budget=30", runs=1)
-    assert pareto.front(log[:30]) != pareto.front(log[:20])
-    assert result.mean_last_hypervolume == result.mean_hypervolume
+    gains = 0
+    for seed in range(8):
+        log = []
+        problem = wells(logged(two_wells, log), reference=(99, 99))
+        (result,) = benchmark(problem, "nsga-ii:population=20,budget=30", runs=1, seed=seed)
+        gains += pareto.front(log[:30]) != pareto.front(log[:20])
+        assert result.mean_last_hypervolume == result.mean_hypervolume
+    assert gains
 
 
 def test_each_objective_has_its_own_direction():

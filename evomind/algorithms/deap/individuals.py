@@ -4,8 +4,7 @@ import inspect
 from typing import Any
 
 from evomind.core.arrays import Genes
-from evomind.core.blame import Blame
-from evomind.core.errors import InputError
+from evomind.core.errors import Blame, InputError
 from evomind.core.import_paths import Function
 from evomind.spaces.space import Space
 

@@ -12,9 +12,8 @@ import numpy as np
 from numba import literal_unroll
 
 from evomind.core.arrays import Bytes, Floats, Genes
-from evomind.core.blame import BlamedError
 from evomind.core.compiled import Snapshot, explaining, is_compiled
-from evomind.core.errors import InputError, quote
+from evomind.core.errors import BlamedError, InputError, quote
 from evomind.games.feedback.rule import Rule
 from evomind.games.notation import Answer, Code
 

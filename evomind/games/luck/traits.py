@@ -27,7 +27,6 @@ TRAITS = (
     "log blacks that a member misses on another",
     "log matches that a member misses on another",
 )
-_TRAIT_COUNT = len(TRAITS)
 _SAMPLE = 256
 _MOST_MEMBERS, _MOST_CHANGES, _CHANGES_PER_ROUND = 24, 36, 6
 #: A sample larger than this gets fewer guesses, in proportion.

@@ -8,6 +8,8 @@ import numpy as np
 
 from evomind.algorithms.evolution import Configuration, Evolution, interpreted
 from evomind.algorithms.generational import Generational
+from evomind.codebreaker.choosing.chooser import ChoiceRules
+from evomind.codebreaker.fitness import space_of
 from evomind.codebreaker.listed import allowed_words, as_columns, snap
 from evomind.core.arrays import Floats, Genes
 from evomind.core.randomness import Purpose
@@ -22,7 +24,6 @@ from evomind.operators.crossover import Uniform
 from evomind.operators.mutation import Independent, Single
 from evomind.operators.replacement import Elitism
 from evomind.operators.selection import Truncation
-from evomind.spaces.space import Space
 
 _POPULATION = 96
 _MOST_CANDIDATES_WEIGHED = 200
@@ -34,11 +35,6 @@ _COSTS: Mapping[str, Callable[[Outlook, float], Floats]] = {
     "expected-size": lambda outlook, _: (outlook.chances * np.exp(outlook.entropies)).sum(axis=1),
     "most-parts": lambda outlook, _: -(outlook.chances > 1e-12).sum(axis=1, dtype=float),
 }
-
-
-def space_of(game: Game) -> Space:
-    """A game's codes as a search sees them."""
-    return Space(game.pegs, game.colors, distinct=not game.repeats)
 
 
 @struct
@@ -75,8 +71,8 @@ class _Scales(Fitness):
 class OutlookChooser:
     """Weighs the candidates as guesses, and then evolves better ones."""
 
-    def __init__(self, game: Game) -> None:
-        self._game = game
+    def __init__(self, game: Game, rules: ChoiceRules) -> None:
+        self._game, self._rules = game, rules
         # A word with one letter changed is mostly nearest to itself.
         mutate = (
             Independent(mutation=min(2.5 / game.pegs, 1), swap=0.3)
@@ -95,22 +91,18 @@ class OutlookChooser:
         self._evolution = Evolution(chosen, driver)
 
     def choose(
-        self,
-        candidates: Genes,
-        history: History,
-        choice: str,
-        probes: int,
-        rng: np.random.Generator,
+        self, candidates: Genes, history: History, rng: np.random.Generator
     ) -> tuple[Code, int]:
         """The cheapest guess found, and the scorings that it took."""
-        game, scales, driver = self._game, self._scales, self._evolution.driver
+        game, rules, scales, driver = self._game, self._rules, self._scales, self._evolution.driver
         belief = Belief.of(game, rng.permutation(candidates), history)
-        if choice == "random" or len(belief.codes) < 2:  # none, if the rule changes its answers
+        # No code is left if the rule changes its answers.
+        if rules.choice == "random" or len(belief.codes) < 2:
             return tuple(candidates[rng.integers(len(candidates))].tolist()), 0
-        scales.load(game, belief, choice, words := allowed_words(game, history))
+        scales.load(game, belief, rules.choice, words := allowed_words(game, history))
         likeliest = np.argsort(-belief.weights, kind="stable")[:_MOST_CANDIDATES_WEIGHED]
         costs = scales.weigh(guesses := belief.codes[likeliest])
-        probes *= not scales.is_perfect
+        probes = 0 if scales.is_perfect else rules.probes
         if words is not None and len(words) <= probes:
             scales.weigh(words)
         elif probes:
@@ -130,4 +122,4 @@ def evolved_opener(game: Game, secrets: int, probes: int) -> Code:
     else:
         sample = np.unique(draw_secrets(game, 0, Purpose.TUNING, np.arange(secrets)), axis=0)
     rng = np.random.default_rng(0)
-    return OutlookChooser(game).choose(sample, (), "expected-guesses", probes, rng)[0]
+    return OutlookChooser(game, ChoiceRules(probes=probes)).choose(sample, (), rng)[0]

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from evomind.codebreaker.learned.weighing import Scale, class_size, weigh
+from evomind.codebreaker.choosing.weighing import Scale, class_size, weigh
 from evomind.core.arrays import Bytes, Floats, Genes, Integers
 from evomind.core.jit import kernel_part, lean_kernel
 from evomind.core.lanes import LANES, copy_row

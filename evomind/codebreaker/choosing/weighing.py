@@ -1,44 +1,62 @@
-"""The learned cost of guesses, by the classes that they leave. Each guess takes one lane."""
-
-from typing import NamedTuple
+"""The cost of guesses, by the classes that they leave. Each guess takes one lane."""
 
 import numpy as np
 
+from evomind.codebreaker.choosing.costs import GRAIN, CostTable, class_cost
 from evomind.codebreaker.fitness import lay_out, new_scratch
-from evomind.codebreaker.learned.costs import GRAIN, CostTable, class_cost
 from evomind.core.arrays import Bytes, Floats, Genes, Integers
 from evomind.core.jit import kernel_part, lean_kernel
-from evomind.core.lanes import LANES, above, equal, load, plus, spread, store
+from evomind.core.lanes import LANES, above, copy_rows, equal, load, plus, spread, store
+from evomind.core.members import kernel_method
+from evomind.core.structs import struct
+from evomind.engine.driver import Fitness
+from evomind.engine.population import Population
 from evomind.games.rules import Game
+from evomind.games.scoring import feedbacks_by_outcome
 
 _BLOCK = 255  # codes whose counts fit into a lane
 
 
-class Scale(NamedTuple):
+@struct
+class Scale(Fitness):
     """What `weigh` needs beside the guesses and the codes, and where it leaves its results."""
 
     colors: int
     whites: bool
     table: CostTable
+    sample: Bytes  #: the codes over which it is a fitness
     layout: Bytes  #: the guesses, with a row for each peg and each color
     outcomes: Bytes  #: by code and lane
     counts: Bytes  #: of the last block of codes, by outcome and lane
     carried: Integers  #: the counts of all earlier blocks, if there were any
     costs: Floats  #: by lane; infinite for a guess that tells nothing
 
+    def __init__(self, game: Game) -> None:
+        outcomes = len(feedbacks_by_outcome(game.pegs))
+        super().__init__(
+            colors=game.colors,
+            whites=game.whites,
+            layout=new_scratch(game),
+            outcomes=np.empty((0, LANES), np.uint8),
+            counts=np.empty((outcomes + 3, LANES), np.uint8),
+            carried=np.empty((outcomes, LANES), np.int64),
+            costs=np.empty(LANES),
+        )
 
-def scale_for(game: Game, count: int, table: CostTable) -> Scale:
-    """A scale for up to so many codes."""
-    return Scale(
-        game.colors,
-        game.whites,
-        table,
-        layout=new_scratch(game),
-        outcomes=np.empty((count, LANES), np.uint8),
-        counts=np.empty((len(table.by_feedback) + 3, LANES), np.uint8),
-        carried=np.empty((len(table.by_feedback), LANES), np.int64),
-        costs=np.empty(LANES),
-    )
+    def load(self, table: CostTable, codes: Bytes, sampled: int | None = None) -> "Scale":
+        """Get ready to weigh over any of some codes, and to measure over so many of the first."""
+        self.table, self.sample = table, codes[:sampled]
+        if len(self.outcomes) < len(codes):
+            self.outcomes = np.empty((len(codes), LANES), np.uint8)
+        return self
+
+    @kernel_method
+    def measure(self, population: Population) -> None:
+        for first in range(0, len(population), LANES):
+            some = population.rows(first, first + LANES)
+            weigh(some.genes, self.sample, self)
+            copy_rows(some.fitness, self.costs[: len(some)])
+            population.search.pulse(len(self.sample))
 
 
 def with_repeats(genes: Genes) -> Bytes:

@@ -3,20 +3,22 @@
     cost = 2 * size - 1 + size * max(0, by_size(size) + reach(size) * by_feedback(feedback))
 
 The first part is the least that any class needs. `by_size` and `by_feedback` are linear in the
-features below, and experiments/learn_costs.py fits their weights to games.
+features below, and experiments/learn_costs.py fits their weights to games. The other choices are
+formulas of the size alone, in the same form.
 """
 
 import functools
 import json
 import math
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from importlib import resources
-from typing import NamedTuple
 
 import numpy as np
 
 from evomind.core.arrays import Floats, Integers
 from evomind.core.jit import kernel_part
+from evomind.core.structs import Struct, struct
 from evomind.games.rules import Game
 from evomind.games.scoring import feedbacks_by_outcome
 
@@ -27,8 +29,19 @@ GRAIN = 2.0**-24
 # Any size that fits a byte. Rows of exactly 256 would compete for the same places in the cache.
 _LISTED_SIZES = 264
 
+#: The cost of a class of n codes. Where n is added to a weighty term, it only breaks ties, in
+#: favor of a guess that can win.
+_FORMULAS: Mapping[str, Callable[[Floats], Floats]] = {
+    # A good guess yields about 2.6 nats, on small and large boards alike.
+    "expected-guesses": lambda n: 2 * n - 1 + 0.38 * (n * np.log(n) - (n - 1) * math.log(4)),
+    "entropy": lambda n: n + 64 * n * np.log(n),
+    "expected-size": lambda n: n**2,
+    "most-parts": lambda n: n + 64 * (n - 1),
+}
 
-class CostTable(NamedTuple):
+
+@struct
+class CostTable(Struct):
     """The terms of the formula on one turn, for each size from 0 up or for each outcome."""
 
     by_size: Floats
@@ -43,11 +56,6 @@ class CostModel:
 
     size_weights: tuple[float, ...]
     feedback_weights: tuple[float, ...]
-
-    def table(self, game: Game, turn: int, largest: int) -> CostTable:
-        """The costs of the classes that guess number `turn` leaves, up to some size."""
-        # In powers of two, so that few tables serve all turns.
-        return _table(self, game, min(turn, LAST_TURN), max(4096, 1 << largest.bit_length()))
 
 
 @functools.cache
@@ -91,17 +99,21 @@ def feedback_features(game: Game, turn: int) -> Floats:
 
 
 @functools.lru_cache(maxsize=64)
-def _table(model: CostModel, game: Game, turn: int, length: int) -> CostTable:
-    sizes = np.arange(length)
-    by_size, reaches = (
-        _rounded(size_features(game, sizes) @ model.size_weights),
-        _rounded(reach(sizes)),
-    )
-    by_feedback = _rounded(feedback_features(game, turn) @ model.feedback_weights)
+def cost_table(costs: CostModel | str, game: Game, turn: int, largest: int) -> CostTable:
+    """By a model or a formula: the costs of the classes that guess number `turn` leaves."""
+    sizes, features = np.arange(max(largest + 1, _LISTED_SIZES)), feedback_features(game, turn)
+    if isinstance(costs, CostModel):
+        excess, weights = size_features(game, sizes) @ costs.size_weights, costs.feedback_weights
+    else:
+        n = np.maximum(sizes, 1.0)
+        excess, weights = (_FORMULAS[costs](n) + 1) / n - 2, (0.0,) * features.shape[1]
+    by_size, reaches, by_feedback = map(_rounded, (excess, reach(sizes), features @ weights))
     few = sizes[:_LISTED_SIZES]
     excess = np.maximum(0, by_size[few] + np.outer(by_feedback, reaches[few]))
     listed = np.maximum(0, few * (2 + excess) - 1) / GRAIN
-    return CostTable(by_size, reaches, by_feedback, listed.astype(np.int64))
+    return CostTable(
+        by_size=by_size, reach=reaches, by_feedback=by_feedback, listed=listed.astype(np.int64)
+    )
 
 
 def _rounded(values: Floats) -> Floats:

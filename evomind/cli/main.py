@@ -18,7 +18,6 @@ from evomind.cli.commands import (
     listings,
     people,
     reproduce,
-    selection,
     strategies,
 )
 from evomind.cli.output import stdout_for_json_only
@@ -38,7 +37,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": _HELP_OPTIONS, "max_content_width": 100},
 )
-for group in (games, listings, lab, selection, figures, reproduce, strategies, people):
+for group in (games, listings, lab, figures, reproduce, strategies, people):
     app.add_typer(group.app)
 app.add_typer(baseball.app, name="baseball")
 app.add_typer(fallout.app, name="fallout")

@@ -3,7 +3,7 @@ import pytest
 
 from evomind.core.errors import InputError
 from evomind.reporting.plots.curve_panels import Line
-from evomind.reporting.plots.curves import Curve
+from evomind.reporting.plots.curves import Curve, moving_range
 from evomind.reporting.plots.gallery import pictures_of, plot
 from evomind.reporting.plots.picture import Picture
 from evomind.reporting.plots.race import race, verdict
@@ -90,4 +90,21 @@ def test_convergence_is_one_panel_and_the_turns_are_another_picture():
     assert (ax.figure.get_suptitle() or ax.get_title("left")).startswith(
         "Convergence on 4x6, turn 4"
     )
-    assert len(pictures["convergence-by-turn"].draw().axes) == 3
+    panels = pictures["convergence-by-turn"].draw().axes
+    assert [[line.get_label() for line in each.lines] for each in panels] == [["a", "b"]] * 3
+
+
+def test_flat_ends_are_left_out_unless_a_log_scale_shows_them():
+    x = np.array([1, 10, 100, 200, 400, 10_000])
+    assert moving_range([(x, np.array([9, 9, 9, 5, 1, 1.0])), (x, np.ones(6))]) == (50, 800)
+    assert moving_range([(x, np.array([9, 9, 9, 5, 1e-3, 1e-9]))]) == (0, np.inf)
+
+
+def test_a_suite_is_summed_up_by_its_ranks(tmp_path, cli, monkeypatch):
+    monkeypatch.setattr(Picture, "render", lambda *_: b"")
+    boards = [word for colors in range(2, 11) for word in ("--game", f"2x{colors}")]
+    solvers = "--solver", "swaszek", "--solver", "knuth"
+    text = cli("bench", *boards, *solvers, "--all", "--jobs", 1, "--out", tmp_path).out
+    assert (text.count("\n---"), text.count("\n2x10 ")) == (2, 2)
+    assert stems(plot(tmp_path)) == ["scaling", "ranks"]
+    assert len(plot(tmp_path, only="means")) == 9

@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+from matplotlib.colors import LogNorm
 from matplotlib.figure import Figure
 
 import evomind
@@ -38,6 +39,20 @@ def test_a_heat_map_has_a_color_bar_and_paints_noise_in_one_color():
     assert np.ptp(ax.images[0].get_array()) == 0
     assert len({text.get_text() for text in ax.texts}) > 1
     assert ax.images[0].colorbar.ax.get_ylabel() == "Mean generations"
+
+
+def test_a_log_color_bar_has_a_few_plain_ticks():
+    grid = {"population": [5, 1000], "pressure": [0.2, 0.6]}
+    wide = evomind.sweep_pressure(rules="digits=3", grid=grid, runs=60, trace=0)
+    image = evomind.plot_heat_map(wide, axes()).images[0]
+    image.axes.figure.draw_without_rendering()
+    ticks = image.colorbar.ax.get_yticklabels(which="both")
+    shown = [
+        t.get_text() for t in ticks if image.norm.vmin <= t.get_position()[1] <= image.norm.vmax
+    ]
+    assert isinstance(image.norm, LogNorm)
+    assert 3 <= len(shown) <= 6
+    assert all(map(str.isdigit, shown))
 
 
 def test_findings_name_a_factor_and_claim_no_published_figure_for_other_rules(sweep):

@@ -81,6 +81,8 @@ def test_a_report_is_self_contained_and_labels_stay_text(cli, tmp_path):
     assert not re.search("<b>|<i>|<script", page)
     assert {address[:5] for address in re.findall('(?:src|href)="([^"]*)', page)} == {"data:"}
     assert f"evomind bench --out {tmp_path.name}" in page
+    assert page.index(" needed ") < page.index("<img") < page.index("<table")
+    assert cli("report", tmp_path).out.startswith(f"Open {files[0]}\n")
     assert r"| \$x\_ | 3 |" in markdown
     assert r"\$x\_ & 3 &" in latex
 

@@ -10,16 +10,20 @@ import typer
 
 from evomind.cli.options import (
     GridTexts,
+    Holdout,
     Jobs,
     Json,
+    NoRace,
     Out,
+    Params,
+    Sampler,
     Scheduler,
     Seed,
     Trace,
+    Trials,
     count_option,
 )
 from evomind.cli.output import print_json, print_kept, print_paragraph, progress_bar
-from evomind.cli.tuning_options import Holdout, NoRace, Params, Sampler, Trials
 
 if TYPE_CHECKING:
     from evomind.lab.results.benchmark import Benchmark

@@ -6,10 +6,18 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from evomind.cli.options import GameName, Json, MaxTurns, Seed, SolverText, Symbols
+from evomind.cli.options import (
+    Allowed,
+    Answers,
+    GameName,
+    Json,
+    MaxTurns,
+    Seed,
+    SolverText,
+    Symbols,
+)
 from evomind.cli.output import print_json, print_sentences, print_table, record_json
 from evomind.cli.views.hint import feedback_json
-from evomind.cli.word_options import Allowed, Answers
 from evomind.core.errors import InputError
 from evomind.core.wording import counted
 from evomind.games.rules import Game

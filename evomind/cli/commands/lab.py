@@ -1,33 +1,45 @@
-"""Commands of the laboratory: `bench`, `tune`, `run` and `compare`."""
+"""Commands of the laboratory: `bench`, `tune`, `run`, `compare` and `selection`."""
 
 from pathlib import Path
 from typing import Annotated, Literal
 
 import typer
 
-from evomind.cli.commands.tune import tune
 from evomind.cli.options import (
+    Allowed,
+    Answers,
     GameNames,
     GridTexts,
+    Holdout,
     Jobs,
     Json,
     MaxTurns,
     NoAdjust,
+    NoRace,
     Out,
+    Params,
     ProblemTexts,
+    Sampler,
     Scheduler,
     Seed,
+    SolverText,
     Symbols,
     Trace,
+    Trials,
     count_option,
     parse_count,
     read_subjects,
 )
-from evomind.cli.output import progress_bar
-from evomind.cli.word_options import Allowed, Answers
+from evomind.cli.output import print_kept, progress_bar
 from evomind.core.errors import InputError
 
 app = typer.Typer()
+
+_OBJECTIVES = (
+    "Minimize guesses, evaluations, both, or first-hit: the evaluations until a turn's first "
+    "consistent code. A problem has evaluations, generations and best."
+)
+_LIMIT = "The most evaluations of the whole study. Trials, runs and holdout shrink to fit."
 
 
 @app.command()
@@ -106,7 +118,63 @@ def bench(
     print_run(kept, as_json=as_json, out=out, published=published)
 
 
-app.command()(tune)
+@app.command()
+def tune(
+    solver: SolverText = "ga",
+    game_names: GameNames = None,
+    problem_texts: ProblemTexts = None,
+    trials: Trials = 40,
+    runs: Annotated[int, count_option(help="The most games that a trial plays.")] = 500,
+    holdout: Holdout = 5000,
+    params: Params = None,
+    sampler: Sampler = "tpe",
+    objective: Annotated[str, typer.Option(metavar="NAME", help=_OBJECTIVES)] = "guesses",
+    max_evaluations: Annotated[int | None, count_option(help=_LIMIT)] = None,
+    no_race: NoRace = False,
+    no_adjust: NoAdjust = False,
+    symbols: Symbols = None,
+    answers: Answers = None,
+    allowed: Allowed = None,
+    seed: Seed = 0,
+    max_turns: MaxTurns = None,
+    trace: Trace = 200,
+    jobs: Jobs = None,
+    scheduler: Scheduler = None,
+    out: Out = None,
+    as_json: Json = False,
+) -> None:
+    """Search a solver's settings with Optuna, retest the winner, and say what mattered.
+
+    Example: evomind tune --game 6x9 --trials 40 --runs 400 --param crossover=0:1 --out study
+    """
+    arenas = read_subjects(game_names, problem_texts, symbols, answers=answers, allowed=allowed)
+    from evomind.cli.views.study import print_study
+    from evomind.lab import tuning
+
+    with progress_bar("runs" if problem_texts else "games") as progress:
+        study = tuning.tune(
+            arenas,
+            solver,
+            trials=trials,
+            runs=runs,
+            holdout=holdout,
+            params=params or (),
+            sampler=sampler,
+            objective=objective,
+            race=not no_race,
+            max_evaluations=max_evaluations,
+            adjust=not no_adjust,
+            seed=seed,
+            max_turns=max_turns,
+            trace=trace,
+            jobs=jobs,
+            scheduler=scheduler,
+            out=out,
+            progress=progress,
+        )
+    print_study(study, as_json=as_json)
+    if not as_json:
+        print_kept(out)
 
 
 @app.command()
@@ -155,6 +223,47 @@ def compare(
     from evomind.lab import compare
 
     print_run(compare.compare(*folders), as_json=as_json)
+
+
+@app.command()
+def selection(
+    solvers: Annotated[
+        list[str] | None,
+        typer.Option(
+            "--solver",
+            metavar="SOLVER",
+            help="A solver whose select operator is measured at its population, such as "
+            "ga:select=ranking or ga:select=MODULE:FUNCTION. Repeat it for several.",
+            show_default="ga",
+        ),
+    ] = None,
+    runs: Annotated[int, count_option(help="Selections and takeovers for each solver.")] = 1000,
+    seed: Seed = 0,
+    trace: Annotated[int, count_option(help="Keep takeover curves for the first N runs.")] = 200,
+    jobs: Jobs = None,
+    scheduler: Scheduler = None,
+    out: Out = None,
+    as_json: Json = False,
+) -> None:
+    """Measure selection operators alone, beside exact theory.
+
+    Example: evomind selection --solver ga:tournament=4 --solver ga:select=ranking --runs 1000
+    """
+    from evomind.cli.views.experiment import print_benchmark
+    from evomind.lab.kinds.selection.measuring import measure_selection
+
+    with progress_bar("runs") as progress:
+        measured = measure_selection(
+            solvers or "ga",
+            runs=runs,
+            seed=seed,
+            trace=trace,
+            jobs=jobs,
+            scheduler=scheduler,
+            out=out,
+            progress=progress,
+        )
+    print_benchmark(measured, as_json=as_json, out=out)
 
 
 def _read_runs(text: str | None) -> int | Literal["all"] | None:

@@ -9,10 +9,9 @@ from typing import Annotated
 import typer
 
 from evomind.cli.dialogues.prompt import conversation
-from evomind.cli.options import GameName, Json, Seed, Symbols, count_option
+from evomind.cli.options import Allowed, Answers, GameName, Json, Seed, Symbols, count_option
 from evomind.cli.output import print_json
 from evomind.cli.views.hint import describe_hint, hint_json
-from evomind.cli.word_options import Allowed, Answers
 from evomind.core.errors import InputError, whole_number
 from evomind.games.rules import Game
 

@@ -6,9 +6,8 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from evomind.cli.options import Jobs, Json, Seed
+from evomind.cli.options import Allowed, Answers, Jobs, Json, Seed
 from evomind.cli.output import print_json, print_tables, progress_bar
-from evomind.cli.word_options import Allowed, Answers
 
 if TYPE_CHECKING:
     from evomind.reproduction.groups import Reproduction

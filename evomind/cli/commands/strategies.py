@@ -6,9 +6,18 @@ from typing import TYPE_CHECKING, Annotated, Any, cast
 
 import typer
 
-from evomind.cli.options import GameName, Jobs, Json, Out, SolverText, Symbols, count_option
+from evomind.cli.options import (
+    Allowed,
+    Answers,
+    GameName,
+    Jobs,
+    Json,
+    Out,
+    SolverText,
+    Symbols,
+    count_option,
+)
 from evomind.cli.output import print_json, print_table, progress_bar
-from evomind.cli.word_options import Allowed, Answers
 from evomind.core.wording import counted
 from evomind.games.rules import Game
 

@@ -235,7 +235,8 @@ def _overview(parts: Sequence[Comparison]) -> Table:
             text += f" [{won.solved:,}/{won.runs:,}]" * (failed and won.solved < won.runs)
             cells.append(Cell(text, summary.mean, bold=leader == place))
         columns.append(cells)
-    caption = f"Mean {measure.words}{' with luck removed' * _is_adjusted(measure, every[0])}"
+    caption = f"Mean {measure.words}" if measure.form == "plain" else measure.words.capitalize()
+    caption += " with luck removed" * _is_adjusted(measure, every[0])
     rows = list(zip([part.name for part in parts], *columns, strict=True))
     notes = ["95% intervals stand in parentheses.", *["Brackets count the solved runs."] * failed]
     return Table(caption, ["part", *short_labels(parts[0].series)], rows, notes=notes)

@@ -96,10 +96,10 @@ def plot_scaling(
     ax = draw_lines(style.prepare(ax), lines, measure, sorted(bounds))
     low, high = (extreme(each[x] for each in sizes) for extreme in (min, max))
     style.scale_axis(ax, "x", low, high, log=0 < 4 * low <= high)
-    name, is_game = mean_label(measure), series[0].kind == "game"
-    title = f"{name} against the size of {'the board' if is_game else _family(series[0])}"
-    y_label = f"{name.partition(',')[0]}, with 95% interval"
-    return style.annotate(ax, title, _BOARD_SIZES[x] if is_game else x, y_label)
+    is_game = series[0].kind == "game"
+    subject = "the board" if is_game else _family(series[0])
+    title = f"{measure.words.capitalize()} against the size of {subject}, with 95% intervals"
+    return style.annotate(ax, title, _BOARD_SIZES[x] if is_game else x, mean_label(measure))
 
 
 def _at_several_sizes(comparisons: Sequence[Comparison]) -> Iterator[list[Series]]:

@@ -79,7 +79,7 @@ def draw_race(sheet: Sheet, *, rivals: bool) -> Figure:
         draw_on_axes(sheet, ax)
         return figure
     style.add_heading(figure, title)
-    lines = [each.line._replace(label=f"{each.line.label}: {_when(each)}") for each in arrivals]
+    lines = [each.line._replace(label=f"{each.line.label} ({_when(each)})") for each in arrivals]
     notes = [style.key(f"{_FINISH:.0%} of the way to the best", linestyle=":"), *sheet.notes]
     draw_on_axes(sheet._replace(panels={verdict(arrivals): lines}, notes=notes), ax)
     ax.axhline(finish, color=style.GRAY, linestyle=":", linewidth=style.line_width(0.8))
@@ -91,5 +91,5 @@ def draw_race(sheet: Sheet, *, rivals: bool) -> Figure:
 
 def _when(arrival: Arrival) -> str:
     if math.isinf(arrival.at):
-        return "never"
+        return "not reached"
     return f"{'by' if arrival.at == arrival.line.curve.x[0] else 'at'} {arrival.at:,.0f}"

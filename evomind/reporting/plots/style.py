@@ -180,7 +180,7 @@ def panels(
     width = figure.get_figwidth()
     rows = math.ceil(count / max(1, min(int(width / _PANEL_WIDTH), _MOST_PANEL_COLUMNS)))
     columns = math.ceil(count / rows)
-    main = figure.get_figheight() - 0.7 if count == 1 else min(0.55 + 0.4 * width / columns, 1.8)
+    main = figure.get_figheight() - 0.7 if rows == 1 else min(0.55 + 0.4 * width / columns, 1.8)
     ratios = [main, *[0.9] * strips]
     figure.set_figheight(0.7 + rows * (sum(ratios) + 0.3 * (not share_x)) + 0.1 * (rows - 1))
     grid = figure.add_gridspec(rows * len(ratios), columns, height_ratios=ratios * rows)

@@ -4,6 +4,7 @@ python experiments/draw_plots.py [NAME ...]
 
 The experiments behind them are kept in runs/, so that a second drawing plays nothing again.
 To add a picture, write a function that returns a figure, and list it in `PICTURES`.
+large-boards.png comes from `python experiments/any_game.py picture`.
 """
 
 import argparse
@@ -108,7 +109,11 @@ def standing() -> Figure:
     return on_figure(evomind.plot_target_shares, run)
 
 
-PICTURES: dict[str, Callable[[], Figure]] = {
+def replay() -> evomind.Replay:
+    return evomind.replay("5x8", "ga:population=40,candidates=60", seed=1)
+
+
+PICTURES: dict[str, Callable[[], Figure | evomind.Replay]] = {
     "convergence-at-a-glance": convergence_at_a_glance,
     "convergence-by-turn": convergence_by_turn,
     "cost": cost,
@@ -118,6 +123,7 @@ PICTURES: dict[str, Callable[[], Figure]] = {
     "pressure": pressure,
     "pressure-convergence": pressure_convergence,
     "rates": rates,
+    "replay": replay,
     "standing": standing,
     "tuning-slices": tuning_slices,
 }
@@ -139,7 +145,10 @@ def main() -> None:
         parser.error(f"unknown picture {unknown.pop()!r}; choose from {', '.join(PICTURES)}")
     PLOTS.mkdir(exist_ok=True)
     for name in names:
-        save(PICTURES[name](), path := PLOTS / f"{name}.png")
+        if isinstance(picture := PICTURES[name](), Figure):
+            save(picture, path := PLOTS / f"{name}.png")
+        else:
+            path = picture.save(PLOTS / f"{name}.gif")
         print(path)
 
 

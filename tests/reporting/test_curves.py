@@ -135,6 +135,7 @@ def test_fixed_budget_and_fixed_target_read_the_improvements(climbs, ax):
     (line,) = plot_fixed_budget(climbs, ax).lines
     means = [0, 1, 2, 2 + share, 2 + 2 * share, 2 + 2 * share]
     assert line.get_xydata().T.tolist() == [[1, 2, 3, 4, 5, 10], means]
+    assert line.get_drawstyle() == "steps-post"
     by_all, by_some = plot_fixed_target(climbs, Figure().add_subplot()).lines
     assert by_all.get_xydata().tolist() == [[0, 1], [1, 2], [2, 3]]
     assert by_some.get_xydata()[-1] == pytest.approx([4, 5 + 10 * (1 - share) / share])

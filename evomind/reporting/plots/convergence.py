@@ -92,9 +92,7 @@ def plot_convergence(
             known = f"choose from {', '.join(dict.fromkeys(names))}" if names else "there is none"
             raise InputError(f"these runs recorded no curve {quote(y)}; {known}")
     sheet = _one_panel(results, [y] if y else measures, x, turn, strips=ax is None and not y)
-    if sheet.strips:
-        return draw_panels(sheet, notebook_figure()).axes[0]
-    return draw_on_axes(sheet, ax)
+    return draw_on_axes(sheet, ax) if ax else draw_panels(sheet, notebook_figure()).axes[0]
 
 
 @style.styled()
@@ -169,12 +167,7 @@ def draw_at_a_glance(series: Sequence[Series]) -> Figure:
 def draw_curves(series: Sequence[Series], measures: Sequence[str], x: str) -> Figure:
     """A whole figure: for games, with a panel for each turn in which the solvers are compared."""
     if not Traces.of(series[0]).fitness.by_turn:
-        sheet = _one_panel(series, measures, x, None, strips="best" in measures)
-        if sheet.strips:
-            return draw_panels(sheet)
-        figure = style.blank_figure()
-        draw_on_axes(sheet, figure.add_subplot())
-        return figure
+        return draw_panels(_one_panel(series, measures, x, None, strips="best" in measures))
     subject, contenders = _contenders(series)
     traced = _trace(contenders, measures, x, strips="best" in measures)
     turns, only_best = _telling(traced), tuple(measures) == CONVERGENCE[:1]

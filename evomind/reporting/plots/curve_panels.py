@@ -66,6 +66,9 @@ def draw_on_axes(sheet: Sheet, ax: Axes | None) -> Axes:
 
 def draw_panels(sheet: Sheet, figure: Figure | None = None) -> Figure:
     """Draw a whole figure. Each panel of fitness has its own y scale, since turns differ widely."""
+    if len(sheet.panels) == 1 and not sheet.strips:
+        draw_on_axes(sheet, (figure := figure or style.blank_figure()).add_subplot())
+        return figure
     share_y = "best" not in sheet.measures
     figure, stacks = style.panels(
         len(sheet.panels), share_y=share_y, strips=len(sheet.strips), figure=figure

@@ -15,6 +15,7 @@ from evomind.lab.kinds.game.kind import DISTANCE
 from evomind.lab.kinds.game.traces import CONSISTENT_CODES, SECRET_FOUND, trace_columns
 from evomind.lab.statistics import t_quantile
 from evomind.lab.storage.series import Series
+from evomind.reporting.thinning import log_spaced
 
 #: Stands for the turn in traces that have none: a run on a problem is one search.
 WHOLE_RUN = 0
@@ -24,7 +25,6 @@ SHARE_FOUND = "share found"
 CONVERGENCE, DIVERSITY, COVERAGE = ("best", "mean"), ("diversity",), (SHARE_FOUND, SECRET_FOUND)
 
 _BOOKKEEPING = ("run", "turn", "generation", "evaluations", "candidates", CONSISTENT_CODES)
-_MAX_POINTS = 250
 _STILL = 0.005  # of a curve's whole way
 
 
@@ -109,7 +109,7 @@ def average_curves(traces: Traces, x: str, measures: Sequence[str]) -> dict[int,
     grids: dict[int, Integers] = defaultdict(lambda: np.empty(0, np.int64))
     for turn, rows in _by_turn(traces, measures):
         grids[turn] = np.union1d(grids[turn], rows[x])
-    grids = {turn: thin(grids[turn]) for turn in sorted(grids)}
+    grids = {turn: log_spaced(grids[turn]) for turn in sorted(grids)}
     sums = {turn: {measure: Averager() for measure in measures} for turn in grids}
     for turn, rows in _by_turn(traces, measures):
         latest = _latest_rows(rows["run"], rows[x], grids[turn])
@@ -143,14 +143,6 @@ def moving_range(curves: Iterable[tuple[Integers, Floats]]) -> tuple[float, floa
         begins.append(x[np.argmax(np.abs(y - y[0]) > _STILL * way) - 1])
         ends.append(x[np.argmax(np.abs(y - y[-1]) <= _STILL * way)])
     return min(begins, default=0) / 2, 2 * max(ends, default=np.inf)
-
-
-def thin(points: Integers) -> Integers:
-    """Points that are evenly spread on a log scale, the first and the last among them."""
-    if len(points) <= _MAX_POINTS:
-        return points
-    marks = np.geomspace(points[0] + 1, points[-1] + 1, _MAX_POINTS).round() - 1
-    return np.unique(points[np.searchsorted(points, marks)])
 
 
 def _by_turn(traces: Traces, measures: Sequence[str]) -> Iterator[tuple[int, Columns]]:

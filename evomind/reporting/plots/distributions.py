@@ -13,6 +13,7 @@ from evomind.lab.statistics import distribution
 from evomind.reporting.plots import style
 from evomind.reporting.plots.canvas import room_of
 from evomind.reporting.plots.inputs import Results, label_with_unsolved, series_of, title_of
+from evomind.reporting.thinning import evenly_spaced
 
 _HATCHES = ("", "////", "....", "xxxx")
 _BINS_PER_DOUBLING = 2
@@ -152,7 +153,7 @@ def plot_ecdf(results: Results, ax: Axes | None = None, *, x: str | None = None)
     for (place, one), count in zip(shown, counts, strict=True):
         spent = np.maximum([low, *count, high], low)
         solved = np.cumsum([0, *count.values(), 0]) / one.runs
-        kept = np.unique(np.linspace(0, len(spent) - 1, _MAX_STEPS).round().astype(int))
+        kept = evenly_spaced(len(spent), _MAX_STEPS)
         color, _, dashes = style.look(place)
         (line,) = ax.step(spent[kept], solved[kept], where="post", color=color, linestyle=dashes)
         entries.append((line, one.label))

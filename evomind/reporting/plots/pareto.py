@@ -19,6 +19,7 @@ from evomind.lab.storage.series import Series
 from evomind.reporting.plots import style
 from evomind.reporting.plots.inputs import Results, series_of, title_of
 from evomind.reporting.plots.picture import Picture, on_figure, paged
+from evomind.reporting.thinning import evenly_spaced
 
 _MOST_RUNS, _MOST_STEPS, _MOST_DOTS = 200, 1_000, 400
 _MOST_PAIRED = 4  # objectives that get a picture for each pair
@@ -134,5 +135,4 @@ def _draw_dots(
 
 
 def _thinned(rows: Floats, most: int) -> Floats:
-    places = np.linspace(0, len(rows) - 1, min(len(rows), most))
-    return rows.take(places.round().astype(int), axis=0)
+    return rows[evenly_spaced(len(rows), most)]

@@ -12,9 +12,10 @@ from evomind.core.wording import counted
 from evomind.lab.kinds.problem.kind import read_improvements
 from evomind.lab.storage.series import Series
 from evomind.reporting.plots import style
-from evomind.reporting.plots.curve_panels import FEWEST_SEARCHES
-from evomind.reporting.plots.curves import Averager, Traces, moving_range, thin
+from evomind.reporting.plots.curve_panels import FEWEST_SEARCHES, Line, Sheet, draw_on_axes
+from evomind.reporting.plots.curves import Averager, Curve, Traces
 from evomind.reporting.plots.inputs import Results, series_of, title_of
+from evomind.reporting.thinning import evenly_spaced, log_spaced
 
 #: Of each result. More would not move the lines.
 MAX_RUNS = 2_000
@@ -50,35 +51,25 @@ def plot_fixed_budget(results: Results, ax: Axes | None = None) -> Axes:
         >>> evomind.plot_fixed_budget(results).get_xlabel()
         'Budget (evaluations)'
     """
-    series, ax = _problem_series(results), style.prepare(ax)
-    entries, curves = list[style.Entry](), []
+    series, lines = _problem_series(results), []
     for place, one in enumerate(series):
         runs, best = _runs(one), Averager()
         ends = [max(run.spent for run in runs)]
         steps = np.concatenate([ends, *(run.evaluations for run in runs)]).astype(np.int64)
-        budgets = thin(np.unique(steps[steps >= max(run.evaluations[0] for run in runs)]))
+        budgets = log_spaced(np.unique(steps[steps >= max(run.evaluations[0] for run in runs)]))
         latest = [
             run.values[np.searchsorted(run.evaluations, budgets, "right") - 1] for run in runs
         ]
         best.add(_sign(one) * np.array(latest))
-        color, _, dashes = style.look(place)
-        (line,) = ax.step(budgets, best.mean, where="post", color=color, linestyle=dashes)
-        if best.count >= FEWEST_SEARCHES:
-            style.band(ax, budgets, best.band, color, step="post")
-        entries.append((line, one.label + " (infeasible runs)" * bool(np.isnan(best.mean[-1]))))
-        curves.append((budgets, best.mean))
-    longest = max(2, *(budgets[-1] for budgets, _ in curves))
-    least = max(_least(ax.dataLim.x0, longest), moving_range(curves)[0])
-    style.scale_axis(ax, "x", least, longest)
-    ax.set_xlim(least, longest)
-    style.show_decades(ax, "y")
-    style.add_legend(ax, [*entries, *_band_key(ax)])
-    return style.annotate(
-        ax,
-        f"Best within a budget on {_title(series)}",
-        "Budget (evaluations)",
-        f"Mean best {_name(series)}",
-    )
+        label = one.label + " (infeasible runs)" * bool(np.isnan(best.mean[-1]))
+        curve = Curve(budgets, best.count, {"best": best.mean}, {"best": best.band})
+        lines.append(Line(place, label, curve))
+    panel, fitness = f"Best within a budget on {_title(series)}", Traces.of(series[0]).fitness
+    sheet = Sheet({panel: lines}, ["best"], fitness, "Budget (evaluations)", trimmed=True)
+    ax = draw_on_axes(sheet, ax)
+    for line in ax.lines[-len(lines) :]:  # nothing is gained between two improvements
+        line.set_drawstyle("steps-post")
+    return ax
 
 
 @style.styled()
@@ -110,9 +101,7 @@ def plot_fixed_target(results: Results, ax: Axes | None = None) -> Axes:
         if not (levels := levels[np.isfinite(levels)]).size:
             entries.append(style.note(f"{one.label} (nothing feasible)"))
             continue
-        levels = levels[
-            np.unique(np.linspace(0, len(levels) - 1, _MAX_TARGETS).round().astype(int))
-        ]
+        levels = levels[evenly_spaced(len(levels), _MAX_TARGETS)]
         spent = [np.append(r.evaluations, r.spent)[np.searchsorted(r.values, levels)] for r in runs]
         cost.add(np.array(spent))
         reached = np.mean([run.values[-1] >= levels for run in runs], axis=0)
@@ -129,17 +118,17 @@ def plot_fixed_target(results: Results, ax: Axes | None = None) -> Axes:
             keys = [style.key("reached by some runs", linestyle=":")]
         entries.append((line, one.label))
         least, most = min(least, *y[:2][-1:]), max(most, y.max())  # the first level is a given
-    least = _least(least / 2, most)
+    least = max(least / 2, 1) if least < most else 1
     style.scale_axis(ax, "y", least, most)
     if ax.get_yscale() == "log":
         ax.set_ylim(least, 1.5 * most)
     style.show_decades(ax, "x")
     ax.xaxis.set_inverted(_sign(series[0]) < 0)
-    style.add_legend(ax, [*entries, *keys, *_band_key(ax)])
+    style.add_legend(ax, [*entries, *keys, *[style.band_key()] * bool(ax.collections)])
     return style.annotate(
         ax,
         f"Cost of each target on {_title(series)}",
-        f"Target {_name(series)}",
+        f"Target {Traces.of(series[0]).fitness.name}",
         "Expected evaluations",
     )
 
@@ -147,10 +136,6 @@ def plot_fixed_target(results: Results, ax: Axes | None = None) -> Axes:
 def _problem_series(results: Results) -> list[Series]:
     series = series_of(results, lambda kind: "targets" in kind.pictures, "runs on a problem")
     return [one.head(MAX_RUNS) for one in series]
-
-
-def _name(series: Sequence[Series]) -> str:
-    return Traces.of(series[0]).fitness.name
 
 
 def _sign(series: Series) -> int:
@@ -164,15 +149,6 @@ def _runs(series: Series) -> list[_Run]:
         evaluations, values = np.transpose(read_improvements(text) or [(1, -sign * math.inf)])
         runs.append(_Run(evaluations, sign * values, spent))
     return runs
-
-
-def _least(drawn: float, most: float) -> float:
-    """Curves begin where their runs are feasible, which may be late or never."""
-    return max(drawn, 1) if drawn < most else 1
-
-
-def _band_key(ax: Axes) -> list[style.Entry]:
-    return [style.band_key()] if ax.collections else []
 
 
 def _title(series: Sequence[Series]) -> str:

@@ -10,7 +10,8 @@ import numpy as np
 from matplotlib import font_manager
 from PIL import Image, ImageColor, ImageDraw, ImageFont
 
-from evomind.reporting.replay.recording import Frame, Scene, evenly_spaced
+from evomind.reporting.replay.recording import Frame, Scene
+from evomind.reporting.thinning import evenly_spaced
 
 _WIDTH, _HEIGHT, _MIDDLE, _TOP = 800, 480, 400, 86
 _ROW, _ROWS, _BOARD_ROW, _BOARD_ROWS = 19, 20, 26, 7

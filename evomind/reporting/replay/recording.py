@@ -12,6 +12,7 @@ from evomind.core.arrays import Bytes, Floats, Genes
 from evomind.core.structs import struct
 from evomind.engine.driver import Driver, Fitness
 from evomind.engine.population import INFEASIBLE, Population
+from evomind.reporting.thinning import evenly_spaced
 from evomind.spaces.box import Box
 
 MOST_GENES_SHOWN = 128
@@ -124,11 +125,6 @@ class Recorder(Fitness):
 
     def _as_given(self, fitness: Floats) -> Floats:
         return np.where(np.abs(fitness) < INFEASIBLE, self._sign * fitness + 0.0, np.nan)
-
-
-def evenly_spaced(count: int, most: int) -> Any:
-    """Up to `most` evenly spaced places, the first and the last among them."""
-    return np.linspace(0, count - 1, min(count, most)).round().astype(int)
 
 
 def _as_bytes(genes: Genes, space: Any) -> Bytes:

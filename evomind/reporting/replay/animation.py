@@ -109,9 +109,11 @@ class _Picture:
     def _curve(self, frame: Frame, peers: Sequence[Frame], top: int) -> None:
         caption = f"{self._scene.measure.capitalize()}: best {frame.best:.5g} (thick), mean (thin)"
         self._write(caption, 16, top - 18, _FAINT)
-        self._write(f"{frame.evaluations:,} evaluations", 190, _HEIGHT - 14, _FAINT, anchor="mm")
+        self._write(
+            f"{frame.evaluations:,} evaluations (log scale)", 190, _HEIGHT - 14, _FAINT, anchor="mm"
+        )
         self._pen.rectangle((14, top - 6, _MIDDLE - 28, _HEIGHT - 28), outline="#cccccc")
-        points = [(each.evaluations, value) for each in peers for value in (each.best, each.mean)]
+        points = [(np.log1p(each.evaluations), y) for each in peers for y in (each.best, each.mean)]
         so_far = 2 * sum(each.evaluations <= frame.evaluations for each in peers)
         places = _fitted(np.array(points), top, _HEIGHT - 34)[:so_far]
         self._line(places[1::2], _MEAN, 1)

@@ -9,7 +9,7 @@ from evomind.core.settings import Settings
 
 project = "evomind"
 root_doc = "README"
-include_patterns = ["README.md", "docs/*.md", "docs/reference.rst"]
+include_patterns = ["README.md", "docs/**.md", "docs/reference/names.rst"]
 exclude_patterns = [".*", "evomind", "runs", "site", "tests"]
 extensions = ["myst_parser", "sphinx.ext.autodoc", "sphinx.ext.napoleon"]
 
@@ -31,8 +31,8 @@ def list_pages(app, name, source):
     """The manual's index is the site's navigation."""
     if name == root_doc:
         index = (Path(__file__).parent / "index.md").read_text(encoding="utf-8")
-        listed = dict.fromkeys(re.findall(r"\(([\w-]+)\.md\)", index))
-        pages = [f"docs/{page}" for page in ["index", *listed, "reference"]]
+        listed = dict.fromkeys(re.findall(r"\(([\w/-]+)\.md\)", index))
+        pages = [f"docs/{page}" for page in ["index", *listed, "reference/names"]]
         source[0] += "\n".join(["", "```{toctree}", ":hidden:", *pages, "```", ""])
 
 

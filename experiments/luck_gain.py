@@ -1,6 +1,6 @@
 """What removing luck gains and costs, and whether its intervals are right.
 
-python experiments/luck_gain.py gain [GAMES [BOARD ...]]   the tables of docs/luck.md
+python experiments/luck_gain.py gain [GAMES [BOARD ...]]   the games that it saves
 python experiments/luck_gain.py time                       the added time, in under a minute
 python experiments/luck_gain.py coverage                   95% intervals against exact means
 """

@@ -78,20 +78,25 @@ def current(is_pinned):
     return {*library(is_pinned), *flags("evomind", typer.main.get_command(app))}
 
 
+def pinned():
+    return set((ROOT / "tests" / "api.txt").read_text(encoding="utf-8").splitlines())
+
+
 def test_the_api_is_the_pinned_one():
-    pinned = set((ROOT / "tests" / "api.txt").read_text(encoding="utf-8").splitlines())
-    assert pinned - current(lambda _: True) == set(), "programs that use these would break"
-    assert current(lambda _: False) - pinned == set(), "new; pin these if they are meant to last"
+    assert pinned() - current(lambda _: True) == set(), "programs that use these would break"
+    assert current(lambda _: False) - pinned() == set(), "new; pin these if they are meant to last"
 
 
 def test_every_public_name_is_documented():
-    page = (ROOT / "docs" / "api.md").read_text(encoding="utf-8")
+    page = (ROOT / "docs" / "reference" / "api.md").read_text(encoding="utf-8")
+    page += (ROOT / "docs" / "reference" / "outputs.md").read_text(encoding="utf-8")
     assert [name for name in evomind.__all__ if not re.search(rf"`{name}\b", page)] == []
     assert [name for name in evomind.__all__ if not getattr(evomind, name).__doc__] == []
 
 
 if __name__ == "__main__":
     manual = " ".join(
-        page.read_text("utf-8") for page in [ROOT / "README.md", *ROOT.glob("docs/*.md")]
+        page.read_text("utf-8") for page in [ROOT / "README.md", *ROOT.glob("docs/**/*.md")]
     )
-    print("\n".join(sorted(current(lambda field: re.search(rf"[`.]{field}\b", manual)))))
+    shown = current(lambda field: re.search(rf"[`.]{field}\b", manual))
+    print("\n".join(sorted(shown | (pinned() & current(lambda _: True)))))

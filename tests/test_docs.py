@@ -1,4 +1,4 @@
-"""The manual's examples run, and its links lead somewhere."""
+"""The manual's examples run and print what it shows, and its links lead somewhere."""
 
 import json
 import re
@@ -9,7 +9,7 @@ import matplotlib.pyplot as plt
 import pytest
 
 ROOT = Path(__file__).parent.parent
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 BLOCK = re.compile(r"^```(\w+)\n(.*?)^```", re.MULTILINE | re.DOTALL)
 IS_COMMAND = re.compile(r"^evomind ", re.MULTILINE)
 
@@ -19,12 +19,23 @@ def examples(page):
     return [
         (language, text)
         for language, text in blocks
-        if language in ("python", "toml") or (language == "sh" and IS_COMMAND.search(text))
+        if language in ("python", "toml", "console")
+        or (language == "sh" and IS_COMMAND.search(text))
     ]
 
 
+def name(page):
+    return page.relative_to(ROOT).as_posix()
+
+
+def is_excerpt(shown, printed):
+    """Whether a page shows what was printed, with `...` for lines that it leaves out."""
+    parts = (re.escape(" ".join(part.split())) for part in re.split(r"(?m)^\.\.\.$", shown))
+    return re.fullmatch(".*".join(parts), " ".join(printed.split())) is not None
+
+
 @pytest.mark.slow
-@pytest.mark.parametrize("page", list(filter(examples, PAGES)), ids=lambda page: page.name)
+@pytest.mark.parametrize("page", list(filter(examples, PAGES)), ids=name)
 def test_examples_run(page, cli, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     namespace = {"__name__": "__main__"}
@@ -32,8 +43,12 @@ def test_examples_run(page, cli, tmp_path, monkeypatch):
         if language == "python":
             exec(compile(text, page.name, "exec"), namespace)
             plt.close("all")
-        elif language == "toml" and (name := re.match(r"# (\S+\.toml)\n", text)):
-            Path(name[1]).write_text(text, encoding="utf-8")
+        elif language == "toml" and (file := re.match(r"# (\S+\.toml)\n", text)):
+            Path(file[1]).write_text(text, encoding="utf-8")
+        elif language == "console":
+            command, shown = text.split("\n", 1)
+            printed = cli(*shlex.split(command)[2:]).out
+            assert is_excerpt(shown, printed), f"{command}\n{printed}"
         elif language == "sh":
             for line in filter(IS_COMMAND.match, text.replace("\\\n", " ").splitlines()):
                 outcome = cli(*shlex.split(line, comments=True)[1:])
@@ -58,7 +73,7 @@ def anchors(page):
     return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+@pytest.mark.parametrize("page", PAGES, ids=name)
 def test_links_lead_somewhere(page):
     prose = BLOCK.sub("", page.read_text(encoding="utf-8"))
     for path, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", prose):
@@ -69,4 +84,13 @@ def test_links_lead_somewhere(page):
 
 def test_the_index_lists_every_page():
     index = (ROOT / "docs" / "index.md").read_text(encoding="utf-8")
-    assert [page.name for page in PAGES[1:] if f"({page.name})" not in index] == ["index.md"]
+    pages = [page.relative_to(ROOT / "docs").as_posix() for page in PAGES[1:]]
+    assert [page for page in pages if f"({page})" not in index] == ["index.md"]
+
+
+def test_the_headline_figures_are_those_of_the_manual():
+    readme, *manual = (page.read_text(encoding="utf-8") for page in PAGES)
+    headlines = readme.partition("## Headline figures")[2].partition("\n## ")[0]
+    figure = re.compile(r"\d+(?:[.,]\d+)*")
+    assert set(figure.findall(headlines)) - set(figure.findall("\n".join(manual))) == set()
+    assert len(figure.findall(headlines)) > 10

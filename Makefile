@@ -1,6 +1,6 @@
 PYTHON ?= python3
 BIN := .venv/bin
-RUNS := runs/quickstart
+RUNS := runs/quickstart/main-jobs
 
 # pip compiles nothing below, so Python must keep the bytecode of what it does import.
 unexport PYTHONDONTWRITEBYTECODE

@@ -148,11 +148,16 @@ def _leaders(series: Sequence[Series]) -> Iterator[str]:
         yield from (_leader(series, measure) for measure in deciding[2:])
     else:
         cost = deciding[1]
-        surest = min(
+        surest, *others = sorted(
             series, key=lambda one: (-statistics.success(one).rate, summarize(one, cost).mean)
         )
-        cheapest, most = series[best_first(series, cost)[0]], "the most, " * (len(series) > 1)
-        yield f"{surest.label} solved {most}{_success_and_cost(surest, cost)}."
+        cheapest, rate = series[best_first(series, cost)[0]], statistics.success(surest).rate
+        is_tied = any(statistics.success(one).rate == rate for one in others)
+        most = "the most, " * bool(others and not is_tied)
+        tie = ", the cheapest of those that solved as many" * is_tied
+        yield f"{surest.label} solved {most}{_success_and_cost(surest, cost)}{tie}."
+        if others and not any(is_ahead(surest, others[0], each, series) for each in deciding):
+            yield f"Its lead over {others[0].label} may be chance."
         if summarize(cheapest, cost).mean < summarize(surest, cost).mean:
             sure = is_ahead(cheapest, surest, cost, series)
             yield (

@@ -57,6 +57,12 @@ def test_giving_up_does_not_win():
     assert "quitter needs fewer" not in text
 
 
+def test_one_of_several_that_solve_everything_is_not_said_to_solve_the_most():
+    text = findings(Scripted("a", (4, 5, 4)), Scripted("b", (5, 4, 5)), Scripted("c", (4, 4, 0)))
+    assert text.startswith("a solved 3 of 3 games")
+    assert "the cheapest of those that solved as many. Its lead over b may be chance." in text
+
+
 @given(st.text(st.characters(categories=["L", "N", "P", "S"]) | st.sampled_from("|\\`*<&_")))
 def test_any_label_survives_markdown(label):
     table = Table("caption", ["name"], [[label]])

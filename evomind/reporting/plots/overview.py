@@ -9,7 +9,6 @@ from matplotlib.ticker import MaxNLocator
 
 from evomind.core.errors import InputError
 from evomind.core.parsing import parse_choice
-from evomind.core.wording import listed
 from evomind.lab.analysis.labels import short_labels
 from evomind.lab.analysis.measures import fair_form
 from evomind.lab.analysis.ranks import Ranking
@@ -33,10 +32,9 @@ def pictures_across(run: KeptRun) -> Iterator[Picture]:
         for each in _at_several_sizes(run.comparisons)
     )
     yield from numbered(
-        Picture("ranks", caption, partial(on_figure, plot_ranks, each))
+        Picture("ranks", "The critical-difference diagram.", partial(on_figure, plot_ranks, each))
         for each in run.rankings
         if len(each.mean_ranks) <= _MOST_RANKED
-        for caption in [f"Mean ranks over {listed(each.ranks)}."]
     )
     yield from numbered(
         Picture("target-shares", each.method, partial(on_figure, plot_target_shares, each))

@@ -34,7 +34,7 @@ from .games.rules import Feedback as Feedback
 from .games.rules import Game as Game
 from .lab.analysis.factors import FactorEffect as FactorEffect
 from .lab.analysis.ranks import Ranking as Ranking
-from .lab.analysis.standing import TargetShares as TargetShares
+from .lab.analysis.target_shares import TargetShares as TargetShares
 from .lab.benchmark import benchmark as benchmark
 from .lab.compare import compare as compare
 from .lab.experiment import PlannedPart as PlannedPart

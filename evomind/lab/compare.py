@@ -10,7 +10,6 @@ from typing import Any, NamedTuple
 
 from evomind.core.errors import InputError, quote
 from evomind.core.textfile import PathLike
-from evomind.lab.contents import RunContents
 from evomind.lab.loading import KeptRun, load
 from evomind.lab.results.benchmark import Benchmark
 from evomind.lab.storage.series import Comparison
@@ -21,7 +20,7 @@ _log = logging.getLogger(__name__)
 class _Side(NamedTuple):
     name: str
     comparisons: Sequence[Comparison]
-    run: RunContents | None
+    run: KeptRun | None
 
 
 def compare(*runs: KeptRun | Benchmark | PathLike) -> KeptRun:
@@ -66,7 +65,7 @@ def _side(run: object, number: int) -> _Side:
         return _Side(f"run {number}", [run.comparison], None)
     if isinstance(run, str | os.PathLike):
         run = load(run)
-    if not isinstance(run, RunContents):
+    if not isinstance(run, KeptRun):
         raise InputError(f"cannot compare {quote(run)}; give a kept run, its folder or a benchmark")
     name = run.folder.resolve().name if run.folder else f"run {number}"
     if not run.comparisons:

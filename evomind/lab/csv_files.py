@@ -11,7 +11,7 @@ import numpy as np
 
 from evomind.core.randomness import Purpose
 from evomind.core.saving import replacing
-from evomind.lab.contents import RunContents
+from evomind.lab.loading import KeptRun
 from evomind.lab.storage.series import Series
 
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r", "\n")
@@ -28,7 +28,7 @@ class Entry(NamedTuple):
     purpose: Purpose
 
 
-def entries_of(run: RunContents) -> list[Entry]:
+def entries_of(run: KeptRun) -> list[Entry]:
     """The series that have runs. Comparisons that share a name are numbered from the second."""
     entries, seen = [], Counter[str]()
     for each in run.comparisons:

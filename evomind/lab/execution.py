@@ -7,9 +7,8 @@ from typing import Any
 from evomind.core.progress import Progress
 from evomind.core.textfile import PathLike
 from evomind.core.wording import counted
-from evomind.lab.contents import read_contents
 from evomind.lab.csv_files import entries_of, write_series
-from evomind.lab.loading import KeptRun
+from evomind.lab.loading import KeptRun, read_run
 from evomind.lab.running.cluster import Cluster
 from evomind.lab.running.forecast import Forecast
 from evomind.lab.running.plans import Plan
@@ -72,12 +71,12 @@ def execute(
         for place, plan in enumerate(plans):
             plan.carry_out(runner, f"{place}/")
         store.commit()
-        run = read_contents(store, request)
+        run = read_run(store, request)
         if run.folder:
-            entries = entries_of(run if sizes == asked else read_contents(store))
+            entries = entries_of(run if sizes == asked else read_run(store))
             games = [entry for entry in entries if entry.series.kind == "game"]
             list(write_series(games, run.folder, curves=False))
-        return KeptRun(**vars(run))
+        return run
 
 
 def as_options(settings: Mapping[str, object]) -> list[str]:

@@ -11,7 +11,7 @@ import numpy as np
 
 from evomind.core.errors import InputError
 from evomind.core.tabular import Cell, Row, Table, Tabular, cells_of
-from evomind.lab.analysis.standing import hitting_times, suite_function
+from evomind.lab.analysis.target_shares import hitting_times, suite_function
 from evomind.lab.published.runs import BUDGET, FUNCTIONS, LENGTH, SOURCE, Runs, published_runs
 from evomind.lab.results.result import Result
 from evomind.lab.storage.series import Series

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from evomind.core.saving import replacing, save_file
-from evomind.lab.analysis.standing import suite_function
+from evomind.lab.analysis.target_shares import suite_function
 from evomind.lab.csv_files import Entry
 from evomind.lab.kind import FitnessFunction
 from evomind.lab.kinds.problem.kind import read_improvements

@@ -5,8 +5,8 @@ from dataclasses import replace
 
 from evomind.core.errors import InputError
 from evomind.lab.analysis.labels import short_labels
-from evomind.lab.contents import RunContents
 from evomind.lab.kind import Kind
+from evomind.lab.loading import KeptRun
 from evomind.lab.results.result import Result
 from evomind.lab.statistics import success
 from evomind.lab.storage.series import Comparison, Series
@@ -14,7 +14,7 @@ from evomind.lab.studies.results import Study
 
 MAX_SERIES = 64
 
-Record = RunContents | Study | Result | Comparison | Series
+Record = KeptRun | Study | Result | Comparison | Series
 #: A record or several, such as a `Benchmark`. A study stands for its retest.
 Results = Record | Iterable[Record]
 
@@ -73,7 +73,7 @@ def flatten_series(results: object) -> list[Series]:
             return [series for retest in results.retests for series in retest_series(retest)]
         case Comparison():
             return list(results.series)
-        case RunContents():
+        case KeptRun():
             return flatten_series(results.comparisons or results.studies)
         case Iterable() if not isinstance(results, str):
             return [series for part in results for series in flatten_series(part)]

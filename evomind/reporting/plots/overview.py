@@ -12,7 +12,7 @@ from evomind.core.parsing import parse_choice
 from evomind.lab.analysis.labels import short_labels
 from evomind.lab.analysis.measures import fair_form
 from evomind.lab.analysis.ranks import Ranking
-from evomind.lab.analysis.standing import TargetShares
+from evomind.lab.analysis.target_shares import TargetShares
 from evomind.lab.loading import KeptRun
 from evomind.lab.storage.series import Comparison, Series
 from evomind.reporting.plots import style

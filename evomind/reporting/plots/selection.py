@@ -13,10 +13,10 @@ from evomind.core.arrays import Floats
 from evomind.core.errors import InputError
 from evomind.core.parsing import parse_choice
 from evomind.lab import statistics
-from evomind.lab.contents import RunContents
 from evomind.lab.kinds.baseball.kind import variant_of
 from evomind.lab.kinds.selection.kind import SelectionKind
 from evomind.lab.kinds.selection.selectors import PRESSURE_KEYS
+from evomind.lab.loading import KeptRun
 from evomind.lab.storage.series import Series
 from evomind.reporting.plots import style
 from evomind.reporting.plots.curves import Averager
@@ -234,7 +234,7 @@ def _selections(results: Results) -> list[Series]:
     """A kept run may hold other parts beside them."""
     series = flatten_series(results)
     if not (found := list(filter(_is_selection, series))) or (
-        found != series and not isinstance(results, RunContents)
+        found != series and not isinstance(results, KeptRun)
     ):
         raise InputError("this plot needs measured selection; pass what measure_selection returned")
     return found

@@ -13,7 +13,7 @@ from matplotlib.ticker import MaxNLocator
 
 from evomind.core.errors import InputError
 from evomind.core.wording import counted
-from evomind.lab.contents import RunContents
+from evomind.lab.loading import KeptRun
 from evomind.lab.studies.results import Study, measure_of, run_noun
 from evomind.lab.studies.trials import Trial, is_reliable
 from evomind.reporting.plots import style
@@ -171,7 +171,7 @@ def objective_label(study: Study) -> str:
 
 @style.styled()
 def plot_progress(
-    studies: RunContents | Iterable[Study] | Mapping[str, Study], ax: Axes | None = None
+    studies: KeptRun | Iterable[Study] | Mapping[str, Study], ax: Axes | None = None
 ) -> Axes:
     """Each study's leading trial against the runs spent so far, and then its retest.
 
@@ -226,7 +226,7 @@ def progress_pictures(studies: Sequence[Study]) -> list[Picture]:
 
 
 def _named(studies: object) -> dict[str, Study]:
-    if isinstance(studies, RunContents):
+    if isinstance(studies, KeptRun):
         studies = studies.studies
     names = list(map(str, studies)) if isinstance(studies, Mapping) else []
     if isinstance(studies, Mapping):

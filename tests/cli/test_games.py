@@ -32,6 +32,21 @@ def test_solvers_lists_keys_defaults_and_ranges(cli):
     assert "knuth-random" in cli("solvers").out
 
 
+def test_solvers_gives_the_defaults_that_apply_on_a_problem(cli):
+    def defaults(*arguments):
+        listing = cli("solvers", *arguments, "--json").json["solvers"]
+        return {one["name"]: {key["key"]: key["default"] for key in one["keys"]} for one in listing}
+
+    de, on_tours = defaults("de")["de"], defaults("--problem", "queens")
+    assert (de["budget"], "opener" in de) == (1_000_000, False)
+    assert (on_tours["ga"]["mate"], "knuth" in on_tours, "de" in on_tours) == (
+        "order",
+        False,
+        False,
+    )
+    assert cli("solvers", "knuth", "--problem", "onemax").status == 2
+
+
 @pytest.mark.parametrize(
     ("arguments", "mention"),
     [

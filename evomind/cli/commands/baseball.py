@@ -167,8 +167,7 @@ def pressure(
         print_json({"results": results_json(sweep), "codebreaker": beside})
         return
     print_paragraph(
-        "Evaluations are questions to the goal, which scores every gene of this GA. A codebreaker "
-        f"may ask about its guesses only: `ga` needs {codebreaker.mean_guesses:.2f} of them on "
+        f"The codebreaker `ga` needs {codebreaker.mean_guesses:.2f} guesses on "
         f"--game {codebreaker.game} ({codebreaker.solved} of {codebreaker.runs} games solved)."
     )
     print_kept(out)

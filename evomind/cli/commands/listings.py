@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from evomind.cli.options import GameName, Json
+from evomind.cli.options import Json, read_subjects
 from evomind.cli.output import print_json, print_paragraph, print_table
 from evomind.core.errors import InputError
 from evomind.games.rules import Game
@@ -13,6 +13,7 @@ from evomind.games.rules import Game
 if TYPE_CHECKING:
     from evomind.core.settings import Settings
     from evomind.games.protocol import Solver
+    from evomind.problems.problem import Problem
 
 app = typer.Typer()
 
@@ -22,37 +23,48 @@ def solvers(
     solver: Annotated[
         str | None, typer.Argument(help="Show only this one, which may be an import path.")
     ] = None,
-    game_name: GameName = "4x6",
+    game_name: Annotated[
+        str | None, typer.Option("--game", help="The game of the defaults.", show_default="4x6")
+    ] = None,
+    problem: Annotated[
+        str | None, typer.Option(help="In place of a game: the solvers that fit this problem.")
+    ] = None,
     as_json: Json = False,
 ) -> None:
     """List the solvers with every key, default and range.
 
-    Defaults that follow from the board are shown for --game.
-
     Example: evomind solvers annealing --game 5x8
     """
-    game = Game.parse(game_name)
+    arena = read_subjects([game_name] if game_name else [], [problem] if problem else [], None)[0]
     from evomind.codebreaker.algorithm import SHARED_KEYS, Algorithm
     from evomind.solvers import list_solvers, make_solver
 
     classes = list_solvers()
-    if solver is None or solver in classes:
-        classes = {name: classes[name] for name in classes if solver in (None, name)}
-        listing = [_describe(name, kind, _defaults(kind, game)) for name, kind in classes.items()]
-    else:
+    if solver and (problem or solver not in classes):
         chosen = make_solver(solver)
-        listing = [_describe(chosen.label, type(chosen), chosen.resolve(game))]
+        listing = [_describe_solver(chosen.label, chosen, arena)]
+    else:
+        listing = []
+        for name in [solver] if solver else classes:
+            try:
+                listing.append(_describe_solver(name, classes[name](), arena))
+            except InputError:  # it has a required key, or does not fit
+                listing += [] if problem else [_describe(name, classes[name], {})]
     if as_json:
-        print_json({"game": game.name, "solvers": listing})
+        print_json({"problem" if problem else "game": _name(arena), "solvers": listing})
         return
     for entry in listing:
-        name = entry["name"]
-        shares = solver is None and name != "ga" and issubclass(classes[name], Algorithm)
+        name, on = entry["name"], entry.get("on", _name(arena))
+        shares = not (solver or problem) and name != "ga" and issubclass(classes[name], Algorithm)
         _print_entry(entry, SHARED_KEYS if shares else ())
-        if shares:
+        if on != _name(arena):
+            print_paragraph(f"It plays no game, so these are its defaults on {on}.")
+            print()
+        elif shares:
             print_paragraph(f"It also has the keys of a turn; see `evomind solvers {name}`.")
             print()
-    print_paragraph(f"Defaults are those on {game.name}; auto means that the solver works it out.")
+    if not solver or on == _name(arena):
+        print_paragraph(f"Defaults are those on {_name(arena)}; auto means that it works it out.")
 
 
 @app.command()
@@ -71,11 +83,27 @@ def problems(as_json: Json = False) -> None:
         _print_entry(entry)
 
 
-def _defaults(solver: "type[Solver]", game: Game) -> Mapping[str, Any]:
-    try:
-        return solver().resolve(game)
-    except InputError:  # it has a required key, or cannot play this board
-        return {}
+def _name(arena: "Game | Problem") -> str:
+    return arena.name if isinstance(arena, Game) else arena.label
+
+
+def _describe_solver(name: str, solver: "Solver", arena: "Game | Problem") -> dict[str, Any]:
+    """On a problem, only the keys that apply. An algorithm for numbers is shown on the sphere."""
+    from evomind.codebreaker.algorithm import Algorithm
+    from evomind.solvers import make_problem
+
+    if isinstance(arena, Game):
+        try:
+            if isinstance(solver, Algorithm):
+                solver.check(Game.parse("4x6"))
+        except InputError:
+            arena = make_problem("sphere")
+        else:
+            return _describe(name, type(solver), solver.resolve(arena))
+    solver.check_problem(arena)
+    values = {"start_from": None} | solver.resolve_problem(arena)
+    entry = _describe(name, type(solver), values)
+    return entry | {"keys": [k for k in entry["keys"] if k["key"] in values], "on": arena.label}
 
 
 def _describe(name: str, kind: "type[Settings]", defaults: Mapping[str, Any]) -> dict[str, Any]:

@@ -1,7 +1,7 @@
 """Gain against games spent: the race beside --no-race, --no-adjust and Optuna's WilcoxonPruner.
 
 Every study has 40 trials by TPE, on the stand-in for 6x9 of tuning_surrogate.py. Its gain is the
-start's true mean minus its winner's. Draws plots/tuning-methods.png.
+start's true mean minus its winner's. Draws tuning-methods.png.
 """
 
 import argparse
@@ -65,7 +65,7 @@ METHODS: dict[str, tuple[Callable[[int, int], tuple[int, float]], tuple[int, ...
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--seeds", type=int, default=30)
-    parser.add_argument("--out", type=Path, default=Path("plots/tuning-methods.png"))
+    parser.add_argument("--out", type=Path, default=Path("tuning-methods.png"))
     options = parser.parse_args()
     optuna.logging.set_verbosity(optuna.logging.ERROR)
     warnings.simplefilter("ignore", optuna.exceptions.ExperimentalWarning)

@@ -10,12 +10,15 @@ from pydantic import Field
 
 from evomind.core.arrays import Floats, Genes, Integers
 from evomind.core.errors import InputError, quote
-from evomind.core.members import kernel_method
+from evomind.core.members import kernel_method, lean
 from evomind.core.textfile import read_text
+from evomind.engine.coins import COINS, pop_head
 from evomind.problems.hidden import FixedInstance
 from evomind.spaces.space import MAX_LENGTH, Space
 
 MAX_BYTES = 20_000_000
+
+_FEWEST_TOGETHER = 8  # codes
 
 _HEADER = re.compile(r"p\s+cnf\s+([0-9]{1,18})\s+([0-9]{1,18})", re.IGNORECASE)
 _LITERAL = re.compile(r"[-+]?[0-9]{1,18}")
@@ -105,6 +108,9 @@ class MaxSat(FixedInstance):
         order = np.argsort(slots, kind="stable")
         supports = np.bincount(clauses[literals < 0], minlength=len(ends)).astype(np.int32)
         return {
+            "slots": slots.astype(np.uint32),  # for each literal: twice its gene, plus its value
+            "ends": ends,
+            "holders": np.empty(2 * variables, np.uint64),  # for each slot, a bit for each code
             "clauses": clauses[order],
             "starts": np.searchsorted(slots[order], np.arange(2 * variables + 1)),
             "last": np.zeros(variables, space.dtype),
@@ -114,6 +120,34 @@ class MaxSat(FixedInstance):
 
     @kernel_method
     def value(self: Any, genes: Genes, optimum: Genes, values: Floats) -> None:
+        for first in range(0, len(genes), COINS):
+            codes, counts = genes[first : first + COINS], values[first : first + COINS]
+            if len(codes) < _FEWEST_TOGETHER:
+                self._count_by_changes(codes, counts)
+            else:
+                self._count_together(codes, counts)
+
+    @lean
+    def _count_together(self: Any, genes: Genes, values: Floats) -> None:
+        """Each clause is tested once, for up to 64 codes."""
+        slots, holders, start = self.slots, self.holders, 0
+        for place in range(genes.shape[1]):
+            ones = np.uint64(0)
+            for row in range(len(genes)):
+                ones |= np.uint64(genes[row, place]) << np.uint64(row)
+            holders[2 * place], holders[2 * place + 1] = ~ones, ones
+        values.fill(len(self.ends))
+        for end in self.ends:
+            failing = ~np.uint64(0) >> np.uint64(COINS - len(genes))
+            for slot in slots[start:end]:
+                failing &= ~holders[slot]
+            while failing:
+                row, failing = pop_head(failing)
+                values[row] -= 1
+            start = end
+
+    @lean
+    def _count_by_changes(self: Any, genes: Genes, values: Floats) -> None:
         """Only the variables in which a code differs from the last one are worked through."""
         clauses, starts, last, supports = self.clauses, self.starts, self.last, self.supports
         met = self.met

@@ -96,6 +96,15 @@ def test_maxsat_counts_the_satisfied_clauses(formula):
     assert evomind.benchmark(f"maxsat:file={formula()}", "p3", runs=3)[0].best == 5
 
 
+@pytest.mark.parametrize("count", [1, 7, 8, 64, 69, 100])
+def test_maxsat_counts_alike_in_batches_of_any_size(formula, count):
+    codes = np.random.default_rng(count).permutation(ALL_CODES)[:count].tolist()
+    assert measured(f"maxsat:file={formula()}", codes)[0] == [
+        sum(any(code[abs(each) - 1] == (each > 0) for each in clause) for clause in CLAUSES)
+        for code in codes
+    ]
+
+
 @pytest.mark.parametrize(
     "text",
     [

@@ -95,13 +95,22 @@ class Edge(_Reordering):
     def breed(
         self: Any, child: Genes, mine: Genes, theirs: Genes, start: int, stop: int, state: Words
     ) -> None:
-        """The items that are still to come stand in the rest of the child."""
+        """The items that are still to come stand in the rest of the child.
+
+        Until the end, an item goes by its place in `mine`. Neighbors then lie close in memory.
+        """
         neighbors, place_of, length = self.neighbors, self.notes, len(child)
         for place in range(length):
-            place_of[mine[place]], after = place, place + 1 if place + 1 < length else 0
-            neighbors[mine[place], 0], neighbors[mine[after], 1] = mine[after], mine[place]
-            neighbors[theirs[place], 2], neighbors[theirs[after], 3] = theirs[after], theirs[place]
-        item = int(mine[0])
+            place_of[mine[place]] = place
+        before = place_of[theirs[length - 1]]
+        for place in range(length):
+            here = place_of[theirs[place]]
+            neighbors[before, 2], neighbors[here, 3], before = here, before, here
+        for place in range(length):
+            after = place + 1 if place + 1 < length else 0
+            neighbors[place, 0], neighbors[after, 1] = after, place
+            child[place] = place_of[place] = place
+        item = 0
         for place in range(1, length):
             item = _next_item(neighbors, place_of, item, place, state)
             if item == _NOBODY:
@@ -109,6 +118,8 @@ class Edge(_Reordering):
             waiting, vacated = child[place], place_of[item]
             child[vacated], place_of[waiting] = waiting, vacated
             child[place], place_of[item] = item, place
+        for place in range(length):
+            child[place] = mine[child[place]]
 
 
 @kernel_part

@@ -18,7 +18,7 @@ from evomind.algorithms.written import Written, reach
 from evomind.codebreaker.choosing.chooser import ChoiceRules
 from evomind.codebreaker.fitness import space_of
 from evomind.codebreaker.player import EvolvingPlayer, Setup
-from evomind.codebreaker.presets import PRESETS
+from evomind.codebreaker.presets import TURN_KEYS, shared_preset
 from evomind.codebreaker.turn import TurnRules
 from evomind.core.compiled import Snapshot, is_compiled
 from evomind.core.errors import InputError, unknown
@@ -39,8 +39,7 @@ from evomind.spaces.space import MAX_POPULATION, Space
 _USUAL_STAGNATION = Stagnation(generations=12, evaluations=1800)
 _LEAST_GENERATION = 50
 
-_TURN_KEYS = (*TurnRules.model_fields, *ChoiceRules.model_fields)
-SHARED_KEYS = (*Limits.model_fields, *_TURN_KEYS)
+SHARED_KEYS = (*Limits.model_fields, *TURN_KEYS)
 
 #: The last few setups, each with its solver and the stamp of that one's users' code.
 _setups: deque[tuple["Algorithm", object, Setup]] = deque(maxlen=16)
@@ -89,7 +88,7 @@ class Algorithm(Solver):
 
     @classmethod
     def __pydantic_init_subclass__(cls, **_: Any) -> None:
-        if taken := [key for key in _TURN_KEYS if key in inspect.get_annotations(cls)]:
+        if taken := [key for key in TURN_KEYS if key in inspect.get_annotations(cls)]:
             raise InputError(
                 f"{cls.__name__} declares {taken[0]}, which is a key of every algorithm's turns; "
                 "give yours another name"
@@ -296,11 +295,8 @@ class Algorithm(Solver):
 
     def _usual_on(self, game: Game) -> dict[str, Any]:
         """The values of the keys that a user has not given."""
-        preset = PRESETS["default"](game)
-        usual = {key: preset[key] for key in ("budget", "evaluate", *_TURN_KEYS) if key in preset}
-        if usual.get("evaluate") != "peg-distance":
-            usual.pop("evaluate", None)
-        return usual | self._held.defaults(space_of(game))
+        held = self._held
+        return shared_preset(game, getattr(held, "name", "")) | held.defaults(space_of(game))
 
     def _check(self, chosen: Configuration, space: Space) -> None:
         chosen.algorithm.check_space(space)

@@ -4,11 +4,15 @@ import math
 from collections.abc import Callable, Mapping
 from typing import Any
 
+from evomind.codebreaker.choosing.chooser import ChoiceRules
 from evomind.codebreaker.choosing.outlook import evolved_opener
+from evomind.codebreaker.turn import TurnRules
 from evomind.games.rules import Code, Game
 
 #: Values by key. A key that is missing has the default that it was declared with.
 Preset = dict[str, Any]
+
+TURN_KEYS = (*TurnRules.model_fields, *ChoiceRules.model_fields)
 
 _LARGEST_TOURNAMENT_BOARD = 10**10  # beyond it, tournaments converge before they find a code
 _LARGE_BOARD = 10**9  # codes, on a board past 16x26
@@ -209,3 +213,15 @@ PRESETS: Mapping[str, Callable[[Game], Preset]] = {
     "frugal": _for_any_game(_frugal, 1),
     "strong": _for_any_game(_strong, 4),
 }
+
+
+def shared_preset(game: Game, algorithm: str) -> Preset:
+    """What other algorithms take from the default GA: the keys of a turn, and its fitness."""
+    preset = PRESETS["default"](game)
+    shared = {key: preset[key] for key in ("budget", *TURN_KEYS) if key in preset}
+    if preset.get("evaluate") == "peg-distance":
+        shared["evaluate"] = preset["evaluate"]
+        if algorithm == "annealing":  # one long walk, around the warmth that suits this fitness
+            warmth = preset["temperature"]
+            shared |= {"walkers": 1, "temperature": f"{2 * warmth:.2g}..{0.75 * warmth:.2g}"}
+    return shared

@@ -7,6 +7,8 @@ import pytest
 
 import evomind
 from evomind import Game, InputError
+from evomind.codebreaker.choosing.chooser import ChoiceRules
+from evomind.codebreaker.choosing.outlook import OutlookChooser
 from evomind.codebreaker.fitness import Evidence
 from evomind.codebreaker.listed import as_columns, snap
 from evomind.codebreaker.peg_distance import PegDistance
@@ -150,3 +152,19 @@ def test_guesses_are_drawn_beside_the_information_bound():
     bounds = [np.log(27) / np.log(9), np.log(1296) / np.log(14)]
     assert axes.lines[-1].get_ydata() == pytest.approx(bounds)
     axes.figure.clear()
+
+
+def test_annealing_cools_by_the_scale_of_a_large_boards_fitness():
+    annealing = evomind.make_solver("annealing")
+    small, large = (annealing.resolve(board) for board in ("4x6", "20x20"))
+    assert (small["walkers"], small["temperature"]) == (32, "2..0.2")
+    assert (large["walkers"], large["temperature"]) == (1, "0.39..0.15")
+    assert annealing.with_settings(walkers=5).resolve("20x20")["walkers"] == 5
+
+
+def test_a_likely_code_of_one_color_does_not_make_lies_seem_few():
+    """If 1111's four answers stood for those of every guess, a lie would seem to tell much."""
+    game, rng = evomind.Game.parse("4x6-1lie"), np.random.default_rng(0)
+    chooser = OutlookChooser(game, ChoiceRules())
+    chooser.choose(np.array([[color] * 4 for color in range(6)], np.uint8), (), rng)
+    assert chooser._scales._misses == 13

@@ -26,6 +26,7 @@ from evomind.operators.replacement import Elitism
 from evomind.operators.selection import Truncation
 
 _POPULATION = 96
+_PILOT_GUESSES = 16
 _MOST_CANDIDATES_WEIGHED = 200
 
 #: What a guess costs, by its outlook and by the nats that a good guess yields.
@@ -41,13 +42,18 @@ _COSTS: Mapping[str, Callable[[Outlook, float], Floats]] = {
 class _Scales(Fitness):
     """Weighs guesses, and keeps the cheapest. Of equal ones, the first is kept."""
 
-    def load(self, game: Game, belief: Belief, choice: str, words: Genes | None) -> None:
+    def __init__(self, game: Game) -> None:
+        super().__init__()
+        # A lie is any other answer. A guess of few colors has fewer of those than a good one.
+        guesses = draw_secrets(game, 0, Purpose.TUNING, np.arange(_PILOT_GUESSES * bool(game.lies)))
+        counts = (len(possible_misses(game, tuple(guess))) for guess in guesses.tolist())
+        self._game, self._misses = game, max(counts, default=0)
+
+    def load(self, belief: Belief, choice: str, words: Genes | None) -> None:
         self.best, self.least, self.scorings = belief.codes[0], np.inf, 0
-        self._game, self._belief, self._nats = game, belief, 0.0
+        self._belief, self._nats = belief, 0.0
         self._cost = _COSTS.get(choice, _COSTS["expected-guesses"])
-        self._words = as_columns(words, game.pegs)
-        likeliest = tuple(belief.codes[belief.weights.argmax()].tolist())
-        self._misses = len(possible_misses(game, likeliest)) if game.lies else 0
+        self._words = as_columns(words, self._game.pegs)
 
     def weigh(self, guesses: Genes) -> Floats:
         belief = self._belief
@@ -87,7 +93,7 @@ class OutlookChooser:
             replace=Elitism(elites=_POPULATION // 8),
         )
         driver = (chosen := Configuration(algorithm, budget=1)).driver(space_of(game))
-        driver.fitness = self._scales = _Scales()
+        driver.fitness = self._scales = _Scales(game)
         self._evolution = Evolution(chosen, driver)
 
     def choose(
@@ -99,7 +105,7 @@ class OutlookChooser:
         # No code is left if the rule changes its answers.
         if rules.choice == "random" or len(belief.codes) < 2:
             return tuple(candidates[rng.integers(len(candidates))].tolist()), 0
-        scales.load(game, belief, rules.choice, words := allowed_words(game, history))
+        scales.load(belief, rules.choice, words := allowed_words(game, history))
         likeliest = np.argsort(-belief.weights, kind="stable")[:_MOST_CANDIDATES_WEIGHED]
         costs = scales.weigh(guesses := belief.codes[likeliest])
         probes = 0 if scales.is_perfect else rules.probes

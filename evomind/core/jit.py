@@ -168,6 +168,12 @@ def _all_sources() -> list[Path]:
     return sorted(_PACKAGE.rglob("*.py"))
 
 
+def module_key(name: str) -> str:
+    """A key over the sources of a module of ours, or nothing for any other."""
+    is_ours = name.startswith(f"{_PACKAGE.name}.")
+    return _fingerprint(Path(str(sys.modules[name].__file__))) if is_ours else ""
+
+
 @functools.cache
 def _fingerprint(*sources: Path) -> str:
     """A key over modules and all that they import: Numba's own overlooks callees in other files."""

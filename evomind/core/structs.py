@@ -20,7 +20,7 @@ from numba.core.imputils import lower_setattr_generic
 from numba.experimental import structref
 from numba.extending import NativeValue, box, models, register_model, typeof_impl, unbox
 
-from evomind.core.jit import array_at, kernel
+from evomind.core.jit import array_at, kernel, module_key
 from evomind.core.members import LINKS, KernelMethod, ObjectType, classes
 
 Class = TypeVar("Class", bound=type)
@@ -180,7 +180,9 @@ class StructType(ObjectType):
 
     def __init__(self, cls: type, fields: dict[str, _Field]) -> None:
         self.fields = fields
-        whole = f"{cls.__module__} {cls.__qualname__} {getattr(cls, 'digest', '')} {fields}"
+        # A kernel folds in the methods of its structs, whose modules its own may not import.
+        code = f"{module_key(cls.__module__)} {getattr(cls, 'digest', '')}"
+        whole = f"{cls.__module__} {cls.__qualname__} {code} {fields}"
         self.owner = f"{cls.__name__}_{hashlib.sha256(whole.encode()).hexdigest()[:12]}"
         classes[self.owner] = cls
         super().__init__(self.owner)

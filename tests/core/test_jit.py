@@ -7,7 +7,7 @@ import sys
 
 import pytest
 
-from evomind.core import jit
+from evomind.core import jit, members, structs
 
 pytestmark = pytest.mark.slow
 
@@ -68,3 +68,30 @@ def test_without_a_writable_installation_or_home_only_a_private_folder_is_used(p
     assert list(private.rglob("*.kernel"))
     private.chmod(0o777)
     assert "Compiling" in run(package, **variables)
+
+
+BASE = """from evomind.core.members import kernel_method
+from evomind.core.structs import Struct, struct
+@struct
+class Base(Struct):
+    @kernel_method
+    def outer(self) -> int:
+        return self.inner()
+"""
+SUBCLASS = """from evomind.callee import Base, struct
+@struct
+class Subclass(Base):
+    def inner(self):
+        return {}
+outer = Subclass().outer
+"""
+
+
+def test_an_inherited_kernel_is_compiled_anew_when_its_subclass_changes(package):
+    for module in (members, structs):
+        shutil.copy(module.__file__, package / "core")
+    (package / "callee.py").write_text(BASE)
+    for result in (1, 2):
+        (package / "caller.py").write_text(SUBCLASS.format(result))
+        assert f"result {result}" in run(package)
+    assert "Compiling" not in run(package)

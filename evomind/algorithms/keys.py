@@ -173,6 +173,7 @@ def _chosen(kind: type[Heuristic], slot: str, values: Values) -> type[Operator]:
     return slots_of(kind)[slot].get(values.get(slot, ""), default)
 
 
+@functools.cache
 def _is_shared(kind: type[Heuristic], name: str) -> bool:
     return sum(name in _keys_in(named) for named in slots_of(kind).values()) > 1
 

@@ -52,11 +52,6 @@ def solver_rng(seed: int, purpose: Purpose, run: int) -> np.random.Generator:
     return np.random.default_rng(np.random.SeedSequence(check_seed(seed), spawn_key=key))
 
 
-def kernel_state(rng: np.random.Generator) -> Words:
-    """A state for kernels, drawn from `rng`."""
-    return np.array([rng.bit_generator.random_raw()], np.uint64)
-
-
 def draw_codes(
     length: int, values: int, repeats: bool, seed: int, purpose: Purpose, runs: Integers
 ) -> Genes:

@@ -148,9 +148,11 @@ class CompiledFitness(Fitness):
                 if given.joins:
                     yield "list", code.tolist()
         for dtype in (object, self.codes.dtype):
-            array, unknown = code.astype(dtype), np.full(1, math.nan)
-            whole = Population(None, array[None], unknown, unknown, np.zeros(1, np.int64))
-            yield "array", whole if self.whole else array
+            array: Any = code.astype(dtype)
+            if self.whole:
+                unknown = np.full(1, math.nan)
+                array = Population(None, array[None], unknown, unknown, np.zeros(1, np.int64))
+            yield "array", array
 
 
 class _JoiningList(list[Any]):

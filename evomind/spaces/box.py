@@ -59,7 +59,10 @@ class Box(Space):
 
     def bound(self) -> Any:
         names = "length", "distinct", "table", "low", "high"
-        return bind(self, {name: getattr(self, name) for name in names})
+        # As a plain box, so that kernels are not compiled again for each subclass.
+        bound = bind(object.__new__(Box), {name: getattr(self, name) for name in names})
+        bound.subject = self
+        return bound
 
     @kernel_method
     def randomize(self, genes: Genes, state: Words) -> None:

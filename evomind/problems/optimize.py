@@ -12,7 +12,7 @@ import numpy as np
 
 from evomind.algorithms.evolution import Configuration, Evolution
 from evomind.core.arrays import Floats, Genes, Integers
-from evomind.core.jit import work_clock
+from evomind.core.jit import kernel_part, work_clock
 from evomind.core.lanes import copy_row
 from evomind.core.members import kernel_method, python_method
 from evomind.core.progress import report_share
@@ -21,7 +21,7 @@ from evomind.core.structs import struct
 from evomind.engine.driver import Goal, Point
 from evomind.engine.population import INFEASIBLE, Population
 from evomind.problems.costly import SLOW_SECONDS, CostlyFitness, Outcome, assist
-from evomind.problems.noise import Rechecks
+from evomind.problems.noise import Find, Rechecks
 from evomind.problems.problem import Problem
 
 DEFAULT_BUDGET = 1_000_000
@@ -29,6 +29,7 @@ DEFAULT_BUDGET = 1_000_000
 FRONT_BUDGET = 25_000
 
 _PROBES = 4
+_STAGES = 68  # enough for the largest budget
 
 _log = logging.getLogger(__name__)
 _warned: set[str] = set()
@@ -60,11 +61,18 @@ def usual_budget(problem: Problem) -> int:
     return DEFAULT_BUDGET if problem.objectives == 1 else FRONT_BUDGET
 
 
+@kernel_part
+def _stage(evaluations: float) -> int:
+    """A run has two stages for each doubling of its evaluations."""
+    return int(2 * math.log2(evaluations))
+
+
 @struct
 class _Target(Goal):
     """Keeps the best code and each improvement, and stops at the evaluation that is good enough."""
 
     best: Genes  #: a row for the best code, and one for a hit that waits to be confirmed
+    leaders: Genes  #: if it `is_wary`: for each stage that improved, the best code at its end
     finds: Floats  #: the first `found` rows hold the evaluations and the value of an improvement
     found: int
     lowest: float  #: infeasible codes included, since less violation is progress too
@@ -92,6 +100,8 @@ class _Target(Goal):
                         self.finds[self.found, 1] = search.gains = value
                         self.found += 1
                         copy_row(self.best, 0, population.genes, row)
+                        if self.is_wary:
+                            copy_row(self.leaders, _stage(count), population.genes, row)
                 if self.is_reached:
                     self.last_chance = count
             if count == self.last_chance:
@@ -154,6 +164,7 @@ class Optimizer:
         problem = self._problem
         return _Target(
             best=np.zeros((2, problem.space.length), problem.space.dtype),
+            leaders=np.empty((_STAGES, problem.space.length), problem.space.dtype),
             finds=np.empty((64, 2)),
             target=-math.inf if problem.target is None else self._sign * problem.target,
             patience=self._patience or 1 << 62,
@@ -167,12 +178,15 @@ class Optimizer:
         goal.lowest = driver.gains = math.inf
         with self._evolution.seeded():
             self._evolution.run()
-            finds = goal.finds[: goal.found].tolist()
+            finds = [(int(count), value) for count, value in goal.finds[: goal.found].tolist()]
             if rechecks and finds:
                 with self._evolution.blame:
                     finds = self._recheck(rechecks, finds)
         best = finds[-1][1] if finds else math.inf
         is_cut = driver.evaluations in (driver.cutoff, goal.last_chance)
+        points = (
+            _with_finds(driver.points, finds) if rechecks and rechecks.is_noisy else driver.points
+        )
         return RunRecord(
             solved=goal.is_reached,
             evaluations=driver.evaluations,
@@ -180,8 +194,8 @@ class Optimizer:
             best=sign * best,
             genes=self._problem.space.reported(goal.best[0]) if best < math.inf else (),
             seconds=work_clock() - started,
-            improvements=[(int(count), sign * value) for count, value in finds if value < math.inf],
-            curves=curves_of(driver.points, best, sign, is_cut=is_cut) if trace else {},
+            improvements=[(count, sign * value) for count, value in finds],
+            curves=curves_of(points, best, sign, is_cut=is_cut) if trace else {},
             **self._remarks(rechecks),
         )
 
@@ -206,17 +220,21 @@ class Optimizer:
             "compiled": self._evolution.is_compiled,
         }
 
-    def _recheck(self, rechecks: Rechecks, finds: list[list[float]]) -> list[list[float]]:
-        """The improvements up to the best code's true value, without any luckier draws."""
+    def _recheck(self, rechecks: Rechecks, finds: list[Find]) -> list[Find]:
+        """The improvements, which under noise are fresh means and not the lucky draws."""
         code, (count, value) = self._goal.best[0], finds[-1]
-        worth = rechecks.worth(code, value)
-        if rechecks.repaired is not None:
-            code[:] = rechecks.repaired
+        if not self._goal.is_reached:
+            rechecks.meets_noise(code, value)
+        if rechecks.is_noisy:
+            ends = {_stage(at): at for at, _ in finds}
+            leaders = [(at, self._goal.leaders[stage]) for stage, at in ends.items()]
+            finds, code[:] = rechecks.progress(leaders)
+        else:
+            if rechecks.repaired is not None:
+                code[:] = rechecks.repaired
+            self._verify(code, value)
         if self._goal.is_reached and count == 1:
             self._suspect_the_direction()
-        if rechecks.is_noisy:
-            return [*(find for find in finds[:-1] if find[1] > worth), [count, worth]]
-        self._verify(code, value)
         return finds
 
     @property
@@ -271,6 +289,13 @@ def optimize(
     optimizer = Optimizer(algorithm.on_problem(problem), problem)
     record: RunRecord = next(optimizer.runs(seed, purpose, np.array([run]), (run + 1) * trace))
     return record
+
+
+def _with_finds(points: list[Point], finds: list[Find]) -> list[Point]:
+    """The points, each with the value that the run had reached by then."""
+    values = [math.inf, *(value for _, value in finds)]
+    places = np.searchsorted([at for at, _ in finds], [p.evaluations for p in points], "right")
+    return [point._replace(gains=values[i]) for point, i in zip(points, places, strict=True)]
 
 
 def curves_of(

@@ -142,6 +142,43 @@ def test_noise_solves_nothing_by_luck_and_the_best_is_a_fresh_mean(function):
     assert near.best >= 28
 
 
+def bowl(code):
+    return sum(gene**2 for gene in code) + random.gauss(0, 0.1)
+
+
+def test_many_tries_do_not_solve_a_target_just_out_of_reach():
+    square = evomind.Reals(-1, 1, length=2)
+    beyond = [run("ga", Problem(bowl, space=square, target=-0.02), 4000, n) for n in range(6)]
+    assert [each.solved for each in beyond] == [False] * 6
+    ones = Problem(lambda code: sum(code) + random.gauss(0, 1), 12, maximize=True, target=12)
+    at_the_optimum = run("umda", ones, 20_000)
+    assert (at_the_optimum.solved, sum(at_the_optimum.genes)) == (True, 12)
+    assert at_the_optimum.best < 12.2
+
+
+def test_a_noisy_curve_shows_what_a_shorter_run_would_have_found():
+    noisy = Problem(lambda code: sum(code) + random.gauss(0, 4), 40, maximize=True)
+    records = [run("ga", noisy, 4000, number, trace=True) for number in range(12)]
+    first, last = (np.mean([each.curves["best"][at] for each in records]) for at in (0, -1))
+    shorter = np.mean([sum(run("ga", noisy, 150, number).genes) for number in range(12)])
+    assert abs(first - shorter) < 2.5
+    assert last > first + 5
+
+
+def test_a_noisy_constraint_or_a_rare_failure_loses_no_run():
+    square = evomind.Reals(-1, 1, length=2)
+    fenced = Problem(
+        lambda code: code[0] ** 2,
+        space=square,
+        constraints=lambda code: 0.5 - code[0] + random.gauss(0, 0.01),
+    )
+    for record in (run("ga", fenced, 2000, number) for number in range(6)):
+        assert record.genes[0] >= 0.5
+        assert record.best == pytest.approx(record.genes[0] ** 2)
+    flaky = Problem(lambda code: math.inf if random.random() < 0.05 else sum(code), 10)
+    assert [run("ga", flaky, 2000, number).best for number in range(6)] == [0] * 6
+
+
 @pytest.mark.parametrize(
     "solver", [*OURS, "ga:select=roulette", "ga:select=ranking,replace=crowding"]
 )

@@ -2,6 +2,7 @@
 
 Each level of the pyramid learns which genes belong together from the codes that it holds. A new
 code borrows such clusters from those codes, level by level, and joins the next level if it gained.
+Unlike the authors' program, it does not evaluate a trial again that it knows would fail.
 """
 
 import math
@@ -16,7 +17,7 @@ from evomind.core.compiled import compiled
 from evomind.core.errors import InputError
 from evomind.core.jit import kernel, lean_kernel, popcount
 from evomind.core.members import kernel_method
-from evomind.core.randomness import random_below
+from evomind.core.randomness import GOLDEN_GAMMA, random_below, scale_word
 from evomind.engine.driver import Driver
 from evomind.engine.population import Population
 from evomind.engine.population_type import copy_member
@@ -43,8 +44,9 @@ class Pyramid(Heuristic):
     name, fits = "p3", ("symbols",)
 
     @compiled
-    def evolve(self, search: Driver) -> Iterator[Population]:
+    def evolve(self: Any, search: Driver) -> Iterator[Population]:
         code, trial = search.evaluate(search.initial(1)), search.blank(1)
+        self.digests.fill(0)
         levels = [empty_level(code.genes)]
         while True:
             self.climb(code, trial, search)
@@ -73,7 +75,7 @@ class Pyramid(Heuristic):
                 if value != old:
                     self.overwrite(trial, code)
                     write_value(trial.genes, 0, place, value, not search.space.distinct)
-                    if search.evaluate(trial).fitness[0] < code.fitness[0]:
+                    if self.holds_up(trial, code, search) and trial.fitness[0] < code.fitness[0]:
                         self.overwrite(code, trial)
                         settled = 1
 
@@ -90,8 +92,22 @@ class Pyramid(Heuristic):
                 value = level.codes[donor, place]
                 write_value(trial.genes, 0, place, value, not search.space.distinct)
                 place = following[place]
-            if search.evaluate(trial).fitness[0] <= code.fitness[0]:
+            if self.holds_up(trial, code, search):
                 self.overwrite(code, trial)
+
+    def workspace(self, space: Space) -> dict[str, Any]:
+        """A factor for each gene, and a memory of trials, in which newer ones overwrite some."""
+        factors = np.random.default_rng(0).integers(2**64, size=space.length, dtype=np.uint64)
+        slots = 128 * space.length
+        return {"factors": factors, "digests": np.empty(slots, np.uint64), "known": np.empty(slots)}
+
+    def holds_up(self: Any, trial: Population, code: Population, search: Driver) -> bool:
+        """Whether a trial is as good as the code."""
+        digest = np.uint64(digest_of(trial.genes, self.factors))
+        slot = scale_word(digest, len(self.digests))
+        if self.digests[slot] != digest or self.known[slot] <= code.fitness[0]:
+            self.digests[slot], self.known[slot] = digest, search.evaluate(trial).fitness[0]
+        return bool(self.known[slot] <= code.fitness[0])
 
     @kernel_method
     def overwrite(self, target: Population, source: Population) -> None:
@@ -236,6 +252,15 @@ def find_donor(
                 return int(donor)
             place = following[place]
     return -1
+
+
+@lean_kernel
+def digest_of(code: Genes, factors: Words) -> np.uint64:
+    """A word for the only row of a matrix. Another code has it by a chance below 2**-56."""
+    total = GOLDEN_GAMMA
+    for place in range(len(factors)):
+        total += np.uint64(code[0, place]) * factors[place]
+    return total
 
 
 @lean_kernel

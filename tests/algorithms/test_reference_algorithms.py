@@ -152,6 +152,18 @@ def test_p3_learns_scattered_blocks_of_many_values():
     assert [result.solved for result in results] == [5, 0]
 
 
+def test_p3_does_not_repeat_a_trial_that_would_fail():
+    met = []
+
+    def traps(code):
+        met.append(bytes(code))
+        return sum(5 if ones == 5 else 4 - ones for ones in np.reshape(code, (-1, 5)).sum(axis=1))
+
+    problem = evomind.Problem(traps, 100, maximize=True, noisy=False)
+    evomind.benchmark(problem, "p3:budget=20000", runs=1)
+    assert len(set(met)) > 0.9 * len(met) >= 18_000
+
+
 def test_p3_refuses_more_genes_than_it_can_pair():
     with pytest.raises(evomind.InputError, match="at most 2,048 genes"):
         evomind.benchmark("onemax:length=2049", "p3")

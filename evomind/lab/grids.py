@@ -1,6 +1,7 @@
 """A grid: keys of solvers and of problems, each with the values that it is to take."""
 
 import itertools
+import logging
 import math
 import re
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
@@ -15,6 +16,8 @@ from evomind.problems.problem import Problem
 from evomind.solvers import list_problems, make_problem
 
 Grid = Mapping[str, Any]
+
+_log = logging.getLogger(__name__)
 
 _OF_PROBLEM = "problem."
 _ARGUMENTS = ("length", "values", "target")  # of a user's function
@@ -75,6 +78,8 @@ def expand_grid(
     contenders: list[Solver] = []
     for solver in solvers:
         own = {key: values for key, values in axes.items() if key in solver.tunable_keys()}
+        for key in (key for key in own if key in solver.changed()):
+            _log.warning("The grid's values of %s replace the one in %s.", key, solver.label)
         variants = (_variant(solver, point) for point in points(own, len(contenders)))
         contenders += {variant.label: variant for variant in variants}.values()  # each only once
     rest = {

@@ -83,6 +83,9 @@ class Mixed(Box):
 def _read_part(name: str, part: Any) -> Any:
     if isinstance(part, Integers | Reals):
         return part
+    if isinstance(part, tuple) and [type(each) in (int, float) for each in part] == [True, True]:
+        kind = "Integers" if all(type(each) is int for each in part) else "Reals"
+        raise InputError(f"write {name}={kind}{part} for a range, or {list(part)} for two choices")
     if not isinstance(part, list | tuple | range | np.ndarray) or not 0 < len(part) <= 100_000:
         raise InputError(
             f"{name} must be an Integers, a Reals or a list of 1 to 100,000 choices, "

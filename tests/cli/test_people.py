@@ -166,7 +166,7 @@ def test_fallout_bench(cli, tmp_path):
     (result,) = cli("fallout", "bench", *options, "--json").json["results"]
     assert (result["strategy"], result["runs"]) == ("similarity", 30)
     assert f"{result['mean_guesses']:.3f}" in cli("fallout", "bench", *options).out
-    assert f"Kept in {tmp_path}" in cli("fallout", "bench", *options, "--out", tmp_path).out
+    assert f"evomind report {tmp_path}" in cli("fallout", "bench", *options, "--out", tmp_path).out
 
 
 def test_a_screen_can_be_an_argument_or_pasted_into_the_dialogue(cli, talk):

@@ -196,3 +196,42 @@ def test_the_generation_in_which_a_run_stops_does_not_bend_its_curves(solver):
 def test_the_mean_of_one_individual_is_its_best_to_the_end(solver):
     curves = evomind.benchmark("onemax:length=20", solver, runs=10)[0].series.traces()
     assert curves["mean"].tolist() == curves["best"].tolist()
+
+
+def bowl(code):
+    return (code["x"] - 0.25) ** 2 + (code["kind"] == "a")
+
+
+def test_a_table_gives_the_solution_to_a_users_problem_alone():
+    space = evomind.Mixed(x=evomind.Reals(0, 1), kind=["a", "b"])
+    results = evomind.benchmark(evomind.Problem(bowl, space=space), "ga:budget=300", runs=2)
+    assert f"x={results[0].best_genes['x']:.6g}, kind=b" in " ".join(results.tables[0].notes)
+    assert "best code" not in str(evomind.benchmark("onemax:length=5", "ga", runs=2))
+
+
+def test_a_pair_of_numbers_is_not_taken_for_two_choices():
+    with pytest.raises(evomind.InputError, match=r"x=Reals\(0.0, 1.0\) for a range"):
+        evomind.Mixed(x=(0.0, 1.0))
+
+
+def test_a_users_problem_is_compared_under_any_label():
+    one, other = (
+        evomind.benchmark(evomind.Problem(sum, 8, name=name), solver, runs=3)
+        for name, solver in [("ones", "ga:budget=200"), ("sum", "umda:budget=200")]
+    )
+    assert evomind.compare(one, other).results[1].difference.pairs == 3
+
+
+def test_a_grid_says_that_it_replaces_a_given_value(caplog):
+    evomind.benchmark("onemax:length=5", "ga:population=20", grid={"population": [10]}, runs=1)
+    assert "values of population replace" in caplog.text
+
+
+def test_the_feasible_runs_keep_their_mean_and_no_picture_is_empty(tmp_path):
+    rare = evomind.Problem(sum, 30, maximize=True, constraints=lambda code: sum(code[:10]))
+    solvers = ["random-search:budget=500", "random-search:budget=600"]
+    results = evomind.benchmark(rare, solvers, runs=10, out=tmp_path / "run")
+    bests = results[0].series.columns()["best"]
+    assert results[0].mean_feasible_best == pytest.approx(bests[bests > 0].mean())
+    assert "if feasible" in results.tables[0].headers
+    assert [file.stem for file in evomind.plot(tmp_path / "run")] == ["means-feasible"]

@@ -303,6 +303,6 @@ def test_a_users_problem_grows_in_a_grid_and_says_how_it_ran():
         ("wobbly:length=8", 8),
     ]
     assert (run[0].noisy, run[0].mean_rechecks > 1, run[0].compiled) == (True, True, False)
-    assert "The fitness is noisy" in str(run)
+    assert "The problem is noisy" in str(run)
     for subject in ("onemax:length=8", "3x3"):
         assert evomind.benchmark(subject, "random-search", runs=2)[0].compiled is True

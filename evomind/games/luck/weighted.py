@@ -33,7 +33,7 @@ class WeightedLuck:
             luck -= self._expected(history[:turn], guess)
             if turn + 1 < len(history):
                 luck += self._value(self._belief(history[: turn + 1]).as_outlook)
-        return luck
+        return round(luck, 9)  # or equal play would differ by the errors of the entropies
 
     def _find_belief(self, history: FrozenHistory) -> Belief:
         if not history:

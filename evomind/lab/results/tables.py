@@ -1,8 +1,9 @@
 """The tables of a comparison, made from the measures that its kind declares."""
 
 import math
+import textwrap
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from evomind.core.formatting import MISSING, interval, number, p_value, precision, share_precision
@@ -32,6 +33,8 @@ INTERVAL = "95% interval"
 _LUCK_REMOVED = "luck removed"
 
 _FEWEST_FOR_AN_OVERVIEW, _MOST_SIDE_BY_SIDE = 2, 8
+_LONGEST_CODE = 200  # letters
+_MORE = " and so on; see best_genes"
 
 
 def mean_tables(name: str, seed: int, results: Sequence[Result]) -> Iterator[Table]:
@@ -79,10 +82,32 @@ def _notes(results: Sequence[Result]) -> list[str]:
     series = [result.series for result in results]
     notes = [*luck_notes(series), *budget_notes(series), *filter(None, [series[0].declared.caveat])]
     if any(getattr(result, "noisy", False) for result in results):
-        notes.append("The fitness is noisy, so a run's best is the mean of fresh evaluations.")
+        rechecks = max(result.mean_rechecks for result in results)
+        notes.append(
+            "The problem is noisy, so a run's best is the mean of fresh evaluations. Those took "
+            f"up to {rechecks:,.0f} a run, beside the budget."
+        )
+    notes += _best_code(results)
     if all(getattr(result, "max_hypervolume", None) == 0 for result in results):
         notes.append("No feasible code beats that point in every objective; is it bad enough?")
     return notes
+
+
+def _best_code(results: Sequence[Result]) -> Iterator[str]:
+    """The solution to a user's problem. One of ours hides another optimum in each run."""
+    found = [result for result in results if getattr(result, "best_genes", None)]
+    if found and getattr(kind := found[0].series.declared, "is_users", False):
+        best = (max if kind.measure("best").maximize else min)(found, key=lambda one: one.best)
+        genes = textwrap.shorten(_spelled(best.best_genes), _LONGEST_CODE, placeholder=_MORE)
+        yield f"The best code, worth {number(best.best)}: {genes}."
+
+
+def _spelled(genes: object) -> str:
+    if isinstance(genes, Mapping):
+        return ", ".join(f"{name}={_spelled(gene)}" for name, gene in genes.items())
+    if isinstance(genes, tuple | list):
+        return " ".join(map(_spelled, genes))
+    return f"{genes:.6g}" if isinstance(genes, float) else str(genes)
 
 
 def _own_columns(results: Sequence[Result]) -> list[Column]:

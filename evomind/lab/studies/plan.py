@@ -55,7 +55,8 @@ class StudyPlan(Plan):
             useful = [key for key in subject.keys if key not in idle]
             raise InputError(
                 f"{self.starts[0].label} has nothing to tune by default; name a parameter and its "
-                f"values, out of {', '.join(useful) or 'none'}"
+                "values, as in --param KEY=0:1 or params={'KEY': (0, 1)}, out of "
+                f"{', '.join(useful) or 'none'}"
             )
         self.race, self.max_evaluations = check_flag("race", race), check_limit(max_evaluations)
         budget = sum(subject.budget(task) or 1 for task in self.starts)

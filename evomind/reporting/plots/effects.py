@@ -12,7 +12,7 @@ from evomind.core.errors import InputError, unknown
 from evomind.core.settings import format_settings
 from evomind.core.wrapping import wrap
 from evomind.lab.studies.effects import Curve
-from evomind.lab.studies.results import Study, analysis_of, measure_of, run_noun
+from evomind.lab.studies.results import Study, analysis_of, is_needed, measure_of, run_noun
 from evomind.lab.studies.space import Choices, Dimension, Value
 from evomind.reporting.plots import style
 from evomind.reporting.plots.canvas import room_of
@@ -66,7 +66,7 @@ def plot_importances(study: Study, ax: Axes | None = None) -> Axes:
     title = f"{study.name}: the effect of each parameter"
     if not any(sizes.values()):
         ax.set_xticks([])
-    if not any(effect.detectable for effect in study.effects.values()):
+    if not any(study.effects[name].detectable or is_needed(study, name) for name in varied):
         title = f"{study.name}: no detectable effect"
     return style.annotate(ax, title, f"How far it moves the mean {measure_of(study).words}", "")
 

@@ -15,10 +15,11 @@ from evomind.core.parsing import parse_choice
 from evomind.core.saving import save_file
 from evomind.core.textfile import PathLike
 from evomind.lab.analysis.measures import deciding_measures
+from evomind.lab.kind import Measure
 from evomind.lab.kinds.baseball.kind import DEFAULT_SWEEP_NAME
 from evomind.lab.loading import KeptRun
 from evomind.lab.results.benchmark import Benchmark
-from evomind.lab.statistics import SOLVED, success
+from evomind.lab.statistics import SOLVED, success, summarize
 from evomind.lab.storage.series import Series
 from evomind.lab.studies.results import Study, analysis_of
 from evomind.reporting.findings import ranked_parts
@@ -150,8 +151,15 @@ def _means(series: Sequence[Series]) -> Iterator[Picture]:
             name, x, caption = "failures", "failures", "The share of runs lost."
         else:
             name, x = ("means", main.name) if x in (main.name, main.adjusted) else (f"means-{x}", x)
+        if measure.is_quality and _none_feasible(series, measure):
+            continue
         if any_solved or not (measure.effort or measure == SOLVED):
             yield from means.mean_pictures(name, caption, series, x)
+
+
+def _none_feasible(series: Sequence[Series], measure: Measure) -> bool:
+    """Whether each has a run without a feasible code, and so no mean to draw."""
+    return all(math.isinf(summarize(one, measure).mean) for one in series)
 
 
 def _cost(series: Sequence[Series]) -> Iterator[Picture]:
@@ -200,7 +208,8 @@ def _curves(series: Sequence[Series]) -> Iterator[Picture]:
         return column in columns[id(one)]
 
     caption, glance = f"{best} against evaluations. {_HELD}", convergence.draw_at_a_glance
-    yield from paged("convergence", caption, series, glance, needs=partial(holds, "best"))
+    if not any(each.is_quality and _none_feasible(series, each) for each in series[0].measures):
+        yield from paged("convergence", caption, series, glance, needs=partial(holds, "best"))
     for name, subject, measures, x in plans:
         caption = f"{subject} against {x}. {_HELD}"
         caption += " Turns that few games reach are left out." * fitness.by_turn

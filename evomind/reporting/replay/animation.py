@@ -59,7 +59,7 @@ class _Picture:
     def __init__(self, scene: Scene, played: int, frame: Frame | None, is_last: bool) -> None:
         self.image = Image.new("RGB", (_WIDTH, _HEIGHT), "white")
         self._scene, self._pen, self._palette = scene, ImageDraw.Draw(self.image), scene.palette
-        self._write(scene.title[:80], 16, 20, size=18)
+        self._write(scene.title[:60] + "..." * (len(scene.title) > 60), 16, 20, size=18)
         status = f"Turn {played}: the guess is played"
         if frame and not _is_played(played, frame):
             turn = f"Turn {frame.turn}, generation" if frame.turn else "Generation"

@@ -37,7 +37,11 @@ Findings = tuple[dict[str, float], dict[str, Any], Mapping[str, Any]]
 class ProblemKind(Kind):
     """Algorithms that optimize a fitness, toward a target or until their budget is spent."""
 
-    shown: ClassVar[Mapping[str, str]] = {"best": "best run", "mean_cache_hits": "cache hits"}
+    shown: ClassVar[Mapping[str, str]] = {
+        "mean_feasible_best": "if feasible",
+        "best": "best run",
+        "mean_cache_hits": "cache hits",
+    }
     pictures = ("means", "ecdf", "targets", "curves")
     files = Files("problems.csv", "problems-convergence.csv", ("problem",))
 
@@ -73,17 +77,19 @@ class ProblemKind(Kind):
         return Fitness("fitness", maximize=self.settings["maximize"])
 
     def figures(self, common: Mapping[str, Any], blocks: Blocks) -> dict[str, Any]:
-        sign, leaders, feasible = -1 if self.fitness.maximize else 1, [], 0
+        sign, leaders, feasible, total = -1 if self.fitness.maximize else 1, [], 0, 0.0
         for block in blocks("best", "genes"):
             row = np.argmin(sign * block["best"])
             leaders.append((float(block["best"][row]), block["genes"][row]))
-            feasible += int(np.isfinite(block["best"]).sum())
+            finite = block["best"][np.isfinite(block["best"])]
+            feasible, total = feasible + len(finite), total + float(finite.sum())
         best, genes = min(leaders, key=lambda leader: sign * leader[0], default=(math.nan, ""))
         return {
             "problem": self.subject,
             "best": best,
             "best_genes": read_genes(genes),
             "feasible": feasible,
+            "mean_feasible_best": total / feasible if 0 < feasible < common["runs"] else None,
             **self._calls(common["runs"], blocks),
             "exact_evaluations": self._exact_evaluations(common["solver"]),
         }
@@ -95,6 +101,17 @@ class ProblemKind(Kind):
             totals = {name: totals[name] + float(np.nansum(block[name])) for name in totals}
         noisy = bool(totals.pop("noisy"))
         return {"noisy": noisy} | {f"mean_{name}": totals[name] / (runs or 1) for name in totals}
+
+    @property
+    def cases(self) -> Mapping[str, Any]:
+        """A user's problem is the same under any label."""
+        cases = super().cases
+        return {key: cases[key] for key in cases if not (self.is_users and key == "problem")}
+
+    @property
+    def is_users(self) -> bool:
+        """Whether the function is known by its import path, and not by one of our names."""
+        return ":" in self.settings["definition"]["function"]
 
     def references(self, label: str) -> References:
         if self.subject == "baseball:digits=5,values=10" and label in _PUBLISHED_GAS:

@@ -1,4 +1,4 @@
-"""Genetic algorithms on code-breaking games.
+"""Genetic algorithms on code-breaking games and on problems of your own.
 
 The public names are those of `__init__.pyi`. Each is imported on first use, because Numba,
 Optuna and Matplotlib take seconds to load.

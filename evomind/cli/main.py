@@ -30,7 +30,7 @@ EXIT_INTERRUPTED = 130
 _HELP_OPTIONS = ["-h", "--help"]
 
 app = typer.Typer(
-    help="Genetic algorithms on code-breaking games.\n\n"
+    help="Genetic algorithms on code-breaking games and on problems of your own.\n\n"
     "Example: evomind bench --solver ga --solver knuth --runs 1000",
     no_args_is_help=True,
     rich_markup_mode=None,  # plain help needs no Rich, and so is instant

@@ -63,7 +63,7 @@ ProblemTexts = Annotated[
     Option(
         "--problem",
         metavar="PROBLEM",
-        help="In place of a game: onemax:length=100, leading-ones, trap, baseball or "
+        help="In place of a game: one of `evomind problems`, such as onemax:length=100, or "
         "MODULE:NAME. Repeat it for several.",
     ),
 ]

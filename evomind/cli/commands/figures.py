@@ -61,7 +61,7 @@ def report(
     ] = None,
     as_json: Json = False,
 ) -> None:
-    """Write an HTML report of a kept run, and its tables as Markdown and LaTeX.
+    """Write a kept run as one page, and as tables for a paper.
 
     Example: evomind report runs/first
     """

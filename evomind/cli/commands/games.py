@@ -81,7 +81,7 @@ def solve(
     ] = None,
     as_json: Json = False,
 ) -> None:
-    """Watch a solver break one code, turn by turn.
+    """Watch a solver break one code, or make one run on a problem.
 
     Example: evomind solve --game 5x8 --secret 12345 --solver ga:population=300
     """

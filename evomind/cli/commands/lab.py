@@ -37,7 +37,8 @@ app = typer.Typer()
 
 _OBJECTIVES = (
     "Minimize guesses, evaluations, both, or first-hit: the evaluations until a turn's first "
-    "consistent code. A problem has evaluations, generations and best."
+    "consistent code. A problem has evaluations, generations and best, and by default takes the "
+    "first if it has a target, and else the last."
 )
 _LIMIT = "The most evaluations of the whole study. Trials, runs and holdout shrink to fit."
 
@@ -85,7 +86,7 @@ def bench(
     out: Out = None,
     as_json: Json = False,
 ) -> None:
-    """Compare solvers on the same secrets, or algorithms on a problem.
+    """Compare solvers on the same secrets, or on a problem.
 
     Example: evomind bench --solver ga --solver knuth --solver swaszek --runs 1000 --out results
     """
@@ -143,7 +144,7 @@ def tune(
     out: Out = None,
     as_json: Json = False,
 ) -> None:
-    """Search a solver's settings with Optuna, retest the winner, and say what mattered.
+    """Search a solver's settings, and say which ones mattered.
 
     Example: evomind tune --game 6x9 --trials 40 --runs 400 --param crossover=0:1 --out study
     """
@@ -215,7 +216,7 @@ def compare(
     folders: Annotated[list[Path], typer.Argument(metavar="DIR DIR...", help="Kept runs.")],
     as_json: Json = False,
 ) -> None:
-    """Compare kept runs with the same seed game for game, without playing again.
+    """Compare kept runs with the same seed, game for game.
 
     Example: evomind compare before after
     """

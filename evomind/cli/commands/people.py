@@ -53,7 +53,7 @@ def hint(
     seed: Seed = 0,
     as_json: Json = False,
 ) -> None:
-    """Suggest the next guess in your game, and count the codes that remain.
+    """Suggest your next guess, and count the codes that remain.
 
     If the turns contradict each other, the exit status is 1 and the likely typos are named.
 
@@ -84,7 +84,7 @@ def assist(
     allowed: Allowed = None,
     seed: Seed = 0,
 ) -> None:
-    """Get a hint for each turn of a game that you play elsewhere, in a dialogue.
+    """Get a hint for each turn of a game that you play elsewhere.
 
     Example: evomind assist --game bulls-and-cows
     """
@@ -134,7 +134,7 @@ def play(
         typer.Option("--color/--no-color", help="Colored pegs.", show_default="on a terminal"),
     ] = None,
 ) -> None:
-    """Break a code yourself, with hints on request and a review at the end.
+    """Break a code yourself, with hints and a review at the end.
 
     Example: evomind play --names
     """

@@ -79,7 +79,7 @@ def optimal(
     out: Out = None,
     as_json: Json = False,
 ) -> None:
-    """Search for a provably optimal strategy, or with --width for a good one.
+    """Find an optimal strategy, or with --width a good one.
 
     Example: evomind optimal --game 4x6 --criterion minimum --save 4x6.yml
     """

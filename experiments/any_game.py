@@ -1,4 +1,4 @@
-"""Evolution beyond small Mastermind: the figures and the picture of docs/games.md.
+"""Evolution beyond small Mastermind: figures and a picture for the manual.
 
 python experiments/any_game.py large|algorithms|lies|picture [--scale N]
 python experiments/any_game.py words --answers FILE --allowed FILE

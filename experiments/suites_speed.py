@@ -1,4 +1,4 @@
-"""The compiled problems against ioh's, and the time of P3: docs/suites.md.
+"""The compiled problems against ioh's, and the time of P3.
 
 python experiments/suites_speed.py
 """

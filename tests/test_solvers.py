@@ -157,3 +157,9 @@ def test_problems_on_one_function_have_labels_of_their_own():
         f"sum:length=2,values=2{rest}"
         for rest in ("", ",maximize=true", ",target=0", ",target=0.5", ",distinct=true")
     ]
+
+
+def test_a_count_may_be_written_as_a_power_of_ten():
+    assert evomind.make_solver("ga:budget=2.5e3").budget == 2500
+    with pytest.raises(evomind.InputError, match="whole number"):
+        evomind.make_solver("ga:budget=1.55e1")

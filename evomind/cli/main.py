@@ -22,7 +22,7 @@ from evomind.cli.commands import (
 )
 from evomind.cli.output import stdout_for_json_only
 from evomind.core.errors import InputError
-from evomind.core.quick_exit import allow_quick_exit
+from evomind.core.exits import allow_quick_exit
 
 EXIT_BAD_INPUT = 2
 EXIT_INTERRUPTED = 130

@@ -2,7 +2,11 @@
 
 import difflib
 import numbers
+import traceback
 from collections.abc import Callable, Iterable
+from pathlib import Path
+
+from evomind.core.origins import is_users_file
 
 _LONGEST_QUOTE = 60
 
@@ -62,4 +66,12 @@ class Blame:
         if isinstance(error, SystemExit):
             raise BlamedError(f"{self._name()} called sys.exit({error.code!r})") from error
         if isinstance(error, Exception):
-            raise BlamedError(f"{self._name()} raised {error!r}") from error
+            raise BlamedError(f"{self._name()} raised {error!r}{_where(error)}") from error
+
+
+def _where(error: Exception) -> str:
+    """The last line of the user's that an error came through."""
+    for frame, line in reversed(list(traceback.walk_tb(error.__traceback__))):
+        if is_users_file(file := frame.f_code.co_filename):
+            return f" at {Path(file).name}:{line}"
+    return ""

@@ -11,8 +11,8 @@ from pathlib import Path
 from typing import Any
 
 from evomind.core.errors import InputError, quote
+from evomind.core.exits import forbid_quick_exit
 from evomind.core.fingerprint import fingerprint, stable_repr
-from evomind.core.quick_exit import forbid_quick_exit
 from evomind.core.settings import Key
 
 Function = Callable[..., Any]
@@ -39,7 +39,8 @@ def import_path(kind: str, text: str) -> tuple[Any, dict[str, str]]:
     try:
         found = pkgutil.resolve_name(call["path"])
     except (Exception, SystemExit) as error:  # importing runs the user's code
-        raise InputError(f"cannot import the {kind} {quote(call['path'])}: {error}") from None
+        why = f"{error}{'; leave out the .py' * ('.py:' in call['path'])}"
+        raise InputError(f"cannot import the {kind} {quote(call['path'])}: {why}") from None
     return found, split_arguments(call["arguments"] or "", call["path"])
 
 

@@ -15,6 +15,8 @@ from evomind.core.errors import InputError, quote, unknown
 # A comma, unless it stands between parentheses, as in an operator's arguments.
 _BETWEEN_SETTINGS = re.compile(r",(?![^()]{0,1000}\))")
 
+_POWER = re.compile(r"[0-9.]{1,9}[eE][0-9]{1,2}")  # a count such as 1e6
+
 
 @dataclass(frozen=True)
 class Key:
@@ -81,6 +83,8 @@ class Settings(BaseModel):
                 raise _refusal(keys[name], value)
             if isinstance(value, str) and keys[name].choices:
                 values[name] = value.strip().lower()
+            elif isinstance(value, str) and keys[name].kind is int and _POWER.fullmatch(value):
+                values[name] = float(value)
         try:
             super().__init__(**values)
         except ValidationError as error:

@@ -18,7 +18,6 @@ from evomind.core.arrays import Floats, Genes, Words
 from evomind.core.lanes import copy_rows
 from evomind.core.members import kernel_method, lean, python_method
 from evomind.core.structs import Pinned, Struct, struct
-from evomind.engine.curves import Point as Point
 from evomind.engine.curves import Tracer
 from evomind.engine.population import Population, allocate, unevaluated
 from evomind.spaces.space import Space

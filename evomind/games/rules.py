@@ -324,4 +324,5 @@ def as_game(game: Game | str) -> Game:
         return game
     if isinstance(game, str):
         return Game.parse(game)
-    raise InputError(f"a game is a Game or a name such as '4x6', not {quote(game)}")
+    fix = "; run a problem with benchmark" * hasattr(game, "space")
+    raise InputError(f"a game is a Game or a name such as '4x6', not {quote(game)}{fix}")

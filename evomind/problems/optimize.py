@@ -18,7 +18,8 @@ from evomind.core.members import kernel_method, python_method
 from evomind.core.progress import report_share
 from evomind.core.randomness import Purpose, Role, solver_rng, stream_states
 from evomind.core.structs import struct
-from evomind.engine.driver import Goal, Point
+from evomind.engine.curves import Point
+from evomind.engine.driver import Goal
 from evomind.engine.population import INFEASIBLE, Population
 from evomind.problems.costly import SLOW_SECONDS, CostlyFitness, Outcome, assist
 from evomind.problems.noise import Find, Rechecks
@@ -280,15 +281,6 @@ class Optimizer:
                 "lower" if problem.maximize else "higher",
                 not problem.maximize,
             )
-
-
-def optimize(
-    algorithm: Any, problem: Problem, seed: int, purpose: Purpose, run: int, trace: bool = False
-) -> RunRecord:
-    """Run an `Algorithm` once. It has passed its `check_problem`."""
-    optimizer = Optimizer(algorithm.on_problem(problem), problem)
-    record: RunRecord = next(optimizer.runs(seed, purpose, np.array([run]), (run + 1) * trace))
-    return record
 
 
 def _with_finds(points: list[Point], finds: list[Find]) -> list[Point]:

@@ -9,11 +9,10 @@ from numba.core.runtime import _nrt_python, rtsys
 import evomind
 from evomind.algorithms.evolution import Evolution, interpreted
 from evomind.codebreaker.presets import PRESETS
-from evomind.core.randomness import Purpose
 from evomind.games.scoring import score_codes
 from evomind.operators.catalog import BUILT_IN
-from evomind.problems.optimize import optimize
 from evomind.solvers import make_problem
+from tests.engine.test_contract import optimize
 
 OPERATORS = [
     f"ga:{slot}={name}"
@@ -83,7 +82,7 @@ def played(game, solver):
 
 
 def ran(solver, problem):
-    record = optimize(solver, problem, 3, Purpose.BENCHMARK, 1, trace=True)
+    record = optimize(solver, problem, 3, 1, trace=True)
     return repr((replace(record, seconds=0), record.improvements, record.curves))  # NaN and all
 
 
@@ -131,7 +130,7 @@ def test_a_turn_that_returns_to_python_many_times_is_the_same(monkeypatch):
 )
 def test_a_run_says_whether_it_was_compiled(text, is_compiled):
     solver = evomind.make_solver(text).with_settings(budget=200)
-    record = optimize(solver, make_problem("onemax"), 0, Purpose.BENCHMARK, 0)
+    record = optimize(solver, make_problem("onemax"), 0, 0)
     assert record.compiled == solver.is_compiled == is_compiled
 
 

@@ -7,7 +7,7 @@ import evomind
 from evomind import InputError, Problem
 from evomind.algorithms.evolution import interpreted
 from evomind.core.randomness import Purpose
-from evomind.problems.optimize import optimize
+from evomind.problems.optimize import Optimizer
 from tests.codebreaker.helpers import count_distances
 from tests.engine.mine import Climber
 
@@ -19,11 +19,16 @@ OURS = [
 ALGORITHMS = [*OURS, "tests.engine.mine:Climber"]
 
 
+def optimize(solver, problem, seed, number, trace=False):
+    optimizer = Optimizer(solver.on_problem(problem), problem)
+    return next(optimizer.runs(seed, Purpose.BENCHMARK, np.array([number]), (number + 1) * trace))
+
+
 def run(solver, problem, budget=700, number=0, trace=False):
     solver, problem = evomind.make_solver(solver), evomind.make_problem(problem)
     solver = solver.with_settings(budget=budget)
     solver.check_problem(problem)
-    return optimize(solver, problem, 0, Purpose.BENCHMARK, number, trace)
+    return optimize(solver, problem, 0, number, trace)
 
 
 @pytest.mark.parametrize("name", ALGORITHMS)

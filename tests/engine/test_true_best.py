@@ -146,6 +146,7 @@ def bowl(code):
     return sum(gene**2 for gene in code) + random.gauss(0, 0.1)
 
 
+@pytest.mark.slow
 def test_many_tries_do_not_solve_a_target_just_out_of_reach():
     square = evomind.Reals(-1, 1, length=2)
     beyond = [run("ga", Problem(bowl, space=square, target=-0.02), 4000, n) for n in range(6)]
@@ -156,6 +157,7 @@ def test_many_tries_do_not_solve_a_target_just_out_of_reach():
     assert at_the_optimum.best < 12.2
 
 
+@pytest.mark.slow
 def test_a_noisy_curve_shows_what_a_shorter_run_would_have_found():
     noisy = Problem(lambda code: sum(code) + random.gauss(0, 4), 40, maximize=True)
     records = [run("ga", noisy, 4000, number, trace=True) for number in range(12)]
@@ -249,3 +251,12 @@ def test_deaps_wheels_run_forwards(wheel, offset, maximize, has_individuals):
     problem = Problem(lambda code: offset + sum(code), 14, maximize=maximize)
     means = run(solver, problem, 1200, trace=True).curves["mean"]
     assert (means[-2] - means[0]) * (1 if maximize else -1) > 1
+
+
+def test_an_error_of_a_fitness_names_the_users_line():
+    def root(code):
+        return math.sqrt(-1 - sum(code))
+
+    line = root.__code__.co_firstlineno + 1
+    with pytest.raises(InputError, match=rf"raised ValueError.* at test_true_best.py:{line}"):
+        run("ga", Problem(root, 4))

@@ -1,4 +1,4 @@
-"""Guesses with the luck of the feedback taken out. docs/luck.md explains the method."""
+"""Guesses with the luck of the feedback taken out. See docs/reference/statistics.md."""
 
 import functools
 from collections.abc import Sequence

@@ -1,6 +1,8 @@
 import subprocess
 import sys
 
+import pytest
+
 OPERATOR = """
 log = open("calls.txt", "w")
 
@@ -16,6 +18,7 @@ keep.called = False
 """
 
 
+@pytest.mark.slow
 def test_a_file_that_a_users_module_leaves_open_is_flushed(tmp_path):
     (tmp_path / "noting.py").write_text(OPERATOR)
     command = ["solve", "--game", "2x3", "--seed", "1", "--solver", "ga:mutate=noting:keep"]
@@ -23,6 +26,7 @@ def test_a_file_that_a_users_module_leaves_open_is_flushed(tmp_path):
     assert (tmp_path / "calls.txt").read_text() == "called"
 
 
+@pytest.mark.slow
 def test_a_file_that_a_users_script_leaves_open_is_flushed(tmp_path):
     playing = """
 import evomind

@@ -62,6 +62,7 @@ def test_mastermind_as_a_users_rule_plays_as_mastermind(solver):
     assert evomind.build_strategy(own, solver).root == evomind.build_strategy(plain, solver).root
 
 
+@pytest.mark.slow
 def test_mastermind_as_a_users_rule_has_the_same_optimum():
     own = Game(3, 4, rule=Game(3, 4).rule.score)
     assert evomind.find_optimal(own, force=True).total_guesses == 206

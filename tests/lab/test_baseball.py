@@ -81,6 +81,7 @@ def test_the_tuner_sees_elites_in_place_of_the_pressure():
         subject.build({"population": 4})
 
 
+@pytest.mark.slow
 def test_no_trial_is_wasted_on_too_many_elites(tmp_path):
     options = {"runs": 1, "holdout": 2, "trace": 0, "params": ["population=3:5"], "out": tmp_path}
     first = tune_baseball("digits=1", trials=5, **options).trials

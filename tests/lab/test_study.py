@@ -176,6 +176,7 @@ def test_an_extension_keeps_all_that_the_dashboard_adds(tmp_path):
 
 
 @pytest.mark.parametrize("race", [True, False])
+@pytest.mark.slow
 def test_optuna_ranks_the_parameters_as_the_study_does_or_has_nothing_to_rank(tmp_path, race):
     result = study(tmp_path, trials=40, runs=10, params=["m=1:1000"], sampler="random", race=race)
     assert [effect.detectable for effect in result.effects.values()] == [True, False]
@@ -198,6 +199,7 @@ def test_the_recommendation_leaves_out_the_changes_that_the_gain_does_not_need(t
 
 
 @pytest.mark.parametrize("limit", [120, 1_000, 20_000])
+@pytest.mark.slow
 def test_runs_without_a_budget_stay_within_a_limit_too(limit):
     result = study(trials=40, runs=500, holdout=5000, max_evaluations=limit)
     assert 0.7 * limit < result.evaluations <= limit

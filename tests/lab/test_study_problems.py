@@ -157,6 +157,7 @@ def counted_ones(code):
     ("limit", "solver", "target"),
     [(1000, "one-plus-one:budget=100", None), (60_000, "ga", None), (60_000, "one-plus-one", 0)],
 )
+@pytest.mark.slow
 def test_a_limit_covers_the_whole_study(limit, solver, target):
     CALLS.clear()
     problem = evomind.Problem(counted_ones, 40, target=target)
@@ -172,6 +173,7 @@ def test_a_limit_covers_the_whole_study(limit, solver, target):
     assert (len(study.trials) > 3, study.holdout.runs > 1) == (True, True)
 
 
+@pytest.mark.slow
 def test_a_study_with_a_limit_resumes_but_takes_no_more_trials(tmp_path):
     (file := tmp_path / "study.toml").write_text(
         '[[tune]]\nproblems = "onemax:length=20"\nsolver = "one-plus-one:budget=400"\n'

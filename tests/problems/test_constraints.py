@@ -51,6 +51,7 @@ def test_every_algorithm_is_led_to_feasible_codes(name):
     assert 90 < result.best == worth(result.best_genes)
 
 
+@pytest.mark.slow
 def test_plain_and_compiled_parts_mix():
     whole = evomind.whole_population(lambda population: population.genes.sum(axis=1) - 3)
     forms = [

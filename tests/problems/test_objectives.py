@@ -219,6 +219,7 @@ def test_a_noisy_front_is_not_made_of_lucky_draws():
     assert np.abs(np.subtract(result.front, list(map(two_wells, result.front_genes)))).max() < 0.8
 
 
+@pytest.mark.slow
 def test_named_genes_stay_named():
     space = evomind.Mixed(size=evomind.Integers(1, 5), kind=["a", "b"])
     problem = Problem(

@@ -131,6 +131,7 @@ def test_a_broken_file_names_its_line(text, message, saved):
         evomind.make_problem(f"tsp:file={saved(text)}")
 
 
+@pytest.mark.slow
 def test_a_run_finds_the_shortest_tour_and_is_not_resumed_on_other_towns(saved, tmp_path):
     places = np.random.default_rng(0).integers(100, size=(7, 2))
     towns = "\n".join(f"{town} {x} {y}" for town, (x, y) in enumerate(places, 1))

@@ -87,6 +87,7 @@ def test_every_algorithm_starts_from_given_codes_and_keeps_to_its_space(name, ki
 
 
 @pytest.mark.parametrize("kind", PROBLEMS)
+@pytest.mark.slow
 def test_plain_and_compiled_code_make_the_same_run(kind):
     plain = PROBLEMS[kind]
     fast = Problem(compiled(plain.function), space=plain.space)

@@ -27,7 +27,7 @@ from evomind.engine.population import (
     unevaluated,
 )
 
-_PLAIN_NUMBERS = frozenset({int, float, np.float64})
+_FLOATS = frozenset({float, np.float64})
 _POPULATION_MEMBERS = {"genes", "with_genes", "fitness", "ranked", "best", "offspring"}
 
 
@@ -105,20 +105,21 @@ class PlainFitness(Fitness):
         )
         # Most values are neither a hit nor in need of a second look, and one test finds those.
         low, high = (max(goal, -EXACT), EXACT) if sign > 0 else (-EXACT, min(goal, EXACT))
-        for code in codes:
-            value = function(individual := dict(code) if type(code) is dict else untouched(code))
-            if type(value) is tuple and len(value) == 1:
-                value = value[0]
-            if type(individual) is not untouched and individual != code:
+        least, most = math.floor(low), math.ceil(high)  # an int is slow to compare with a float
+        for individual in map(dict if type(codes[0]) is dict else untouched, codes):
+            value = function(individual)
+            if type(individual) is not untouched and individual != codes[len(values)]:
                 self._keep_change(population, len(values), individual)
-            if type(value) in _PLAIN_NUMBERS and low < value < high:
+            if (kind := type(value)) is tuple and len(value) == 1:
+                kind = type(value := value[0])
+            if least < value < most if kind is int else kind in _FLOATS and low < value < high:
                 values.append(value)
                 continue
             values.append(value := checked_value(value, sign))
             is_hit = sign * value <= self.target
             if is_hit and self.confirms(population.genes[len(values) - 1], sign * value):
                 break
-        population.fitness[: len(values)] = values if sign > 0 else [-value for value in values]
+        population.fitness[: len(values)] = sign * np.array(values, float) + 0.0
 
     def _copies(self, codes: list[Any]) -> Iterator[Any]:
         return map(dict if type(codes[0]) is dict else self._individual, codes)

@@ -79,6 +79,7 @@ class CostlyFitness(Fitness):
         self.inner, self._noisy, self._driver = inner, noisy, driver
         self.users, self.is_plain = inner.users, inner.is_plain
         driver.listeners.append(self._look_again)
+        self._step_in()
         self.begin(0, 0)
         self.stop_at(-math.inf, lambda code, value: True)
 
@@ -88,7 +89,7 @@ class CostlyFitness(Fitness):
         self._seeded: tuple[int, ...] | None = None  # the generators that the first call drew from
         self._memory: dict[bytes, Outcome] | None = None if self._noisy else {}
         self._checks, self._draws_repeat = checks, self._noisy is False
-        self._step_in()
+        vars(self).pop("measure", None)  # the pace of the earlier runs holds
 
     def stop_at(self, target: float, confirms: Callable[[Genes, float], bool]) -> None:
         """Evaluate no code after one that is this good, and that `confirms` accepts."""
@@ -144,7 +145,7 @@ class CostlyFitness(Fitness):
             for row in range(len(population)):
                 one, outcome = population.rows(row, row + 1), next(helped)
                 self.inner.target = -math.inf  # a hit is confirmed below
-                if outcome or self._is_slow:
+                if outcome or self._seeded is None or self._is_slow:
                     self._recall_or_call(one, first + row, outcome)
                 elif self._seeded:
                     _reseed(self._seeded, first + row)

@@ -25,7 +25,7 @@ from evomind.lab.analysis.settings import find_grids
 from evomind.lab.kind import Measure
 from evomind.lab.loading import KeptRun
 from evomind.lab.results.benchmark import Benchmark
-from evomind.lab.results.tables import budget_notes, luck_notes
+from evomind.lab.results.notes import budget_notes, luck_notes
 from evomind.lab.statistics import SOLVED, summarize
 from evomind.lab.storage.series import Series
 

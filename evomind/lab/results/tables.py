@@ -1,14 +1,13 @@
 """The tables of a comparison, made from the measures that its kind declares."""
 
 import math
-import textwrap
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from evomind.core.formatting import MISSING, interval, number, p_value, precision, share_precision
 from evomind.core.tabular import Cell, Table, cells_of
-from evomind.core.wording import counted, listed
+from evomind.core.wording import counted
 from evomind.lab import statistics
 from evomind.lab.analysis.factors import FactorEffect
 from evomind.lab.analysis.labels import name_columns, shared_settings, short_labels
@@ -18,10 +17,10 @@ from evomind.lab.analysis.measures import (
     clear_leader,
     deciding_measures,
     fair_form,
-    unequal_budgets,
 )
 from evomind.lab.analysis.ranks import Ranking
 from evomind.lab.kind import Measure
+from evomind.lab.results.notes import notes_of
 from evomind.lab.results.result import Result
 from evomind.lab.statistics import SOLVED, Difference
 from evomind.lab.storage.series import Comparison, Series
@@ -33,14 +32,12 @@ INTERVAL = "95% interval"
 _LUCK_REMOVED = "luck removed"
 
 _FEWEST_FOR_AN_OVERVIEW, _MOST_SIDE_BY_SIDE = 2, 8
-_LONGEST_CODE = 200  # letters
-_MORE = " and so on; see best_genes"
 
 
 def mean_tables(name: str, seed: int, results: Sequence[Result]) -> Iterator[Table]:
     """The main measure, and then the others. Measures that only describe share one table."""
     series = [result.series for result in results]
-    kind, caption, notes = series[0].declared, _caption(name, seed, series), _notes(results)
+    kind, caption, notes = series[0].declared, _caption(name, seed, series), notes_of(results)
     if not kind.has_merit:
         yield _descriptions(caption, results, notes)
         return
@@ -69,45 +66,13 @@ def brief_table(name: str, seed: int, results: Sequence[Result]) -> Table:
     all_solved = kind.solvable and not failed and series[0].runs > 1
     columns = [column for column in columns if column[0] not in spared]
     caption = _caption(name, seed, series) + ", all solved" * all_solved
-    return _table(caption, series, columns, _notes(results))
+    return _table(caption, series, columns, notes_of(results))
 
 
 def _caption(name: str, seed: int, series: Sequence[Series]) -> str:
     runs = sorted({one.runs for one in series})
     size = f"{runs[0]:,} to " * (len(runs) > 1) + counted(runs[-1], series[0].declared.run)
     return f"{name}: {size}{' each' * (len(series) > 1)}, seed {seed}"
-
-
-def _notes(results: Sequence[Result]) -> list[str]:
-    series = [result.series for result in results]
-    notes = [*luck_notes(series), *budget_notes(series), *filter(None, [series[0].declared.caveat])]
-    if any(getattr(result, "noisy", False) for result in results):
-        rechecks = max(result.mean_rechecks for result in results)
-        notes.append(
-            "The problem is noisy, so a run's best is the mean of fresh evaluations. Those took "
-            f"up to {rechecks:,.0f} a run, beside the budget."
-        )
-    notes += _best_code(results)
-    if all(getattr(result, "max_hypervolume", None) == 0 for result in results):
-        notes.append("No feasible code beats that point in every objective; is it bad enough?")
-    return notes
-
-
-def _best_code(results: Sequence[Result]) -> Iterator[str]:
-    """The solution to a user's problem. One of ours hides another optimum in each run."""
-    found = [result for result in results if getattr(result, "best_genes", None)]
-    if found and getattr(kind := found[0].series.declared, "is_users", False):
-        best = (max if kind.measure("best").maximize else min)(found, key=lambda one: one.best)
-        genes = textwrap.shorten(_spelled(best.best_genes), _LONGEST_CODE, placeholder=_MORE)
-        yield f"The best code, worth {number(best.best)}: {genes}."
-
-
-def _spelled(genes: object) -> str:
-    if isinstance(genes, Mapping):
-        return ", ".join(f"{name}={_spelled(gene)}" for name, gene in genes.items())
-    if isinstance(genes, tuple | list):
-        return " ".join(map(_spelled, genes))
-    return f"{genes:.6g}" if isinstance(genes, float) else str(genes)
 
 
 def _own_columns(results: Sequence[Result]) -> list[Column]:
@@ -136,24 +101,6 @@ def _descriptions(caption: str, results: Sequence[Result], notes: Sequence[str])
     ]
     notes = [*_mark_notes(series, [means for means, *_ in groups]), *notes]
     return Table(caption, ["measure", "solver", "mean", *beside], rows, (0, 1), 2, notes)
-
-
-def luck_notes(series: Sequence[Series]) -> Iterator[str]:
-    """Why figures that could have their luck removed are plain."""
-    by_reason = defaultdict[str, list[str]](list)
-    for one, label in zip(series, short_labels(series), strict=True):
-        if not one.exact and (reason := statistics.why_plain(one)):
-            by_reason[reason].append(label)
-    for reason, labels in by_reason.items():
-        whose = f" of {listed(labels)}" * (len(labels) < len(series))
-        yield f"The figures{whose} are plain, with luck left in, because {reason}."
-
-
-def budget_notes(series: Sequence[Series]) -> Iterator[str]:
-    """A warning, if some contenders were allowed more than others."""
-    if budgets := unequal_budgets(series):
-        sizes = listed([f"{budget:,}" for budget in budgets])
-        yield f"This comparison is at unequal budgets, of {sizes} evaluations."
 
 
 def difference_tables(

@@ -1,6 +1,6 @@
 """The public names, signatures and flags, and those members of records that the manual shows.
 
-After adding to the API, run `python -m tests.test_api > tests/api.txt`.
+After adding to the API, run `python -m tests.test_api`, which adds to `tests/api.txt`.
 """
 
 import dataclasses
@@ -99,4 +99,5 @@ if __name__ == "__main__":
         page.read_text("utf-8") for page in [ROOT / "README.md", *ROOT.glob("docs/**/*.md")]
     )
     shown = current(lambda field: re.search(rf"[`.]{field}\b", manual))
-    print("\n".join(sorted(shown | (pinned() & current(lambda _: True)))))
+    lines = (f"{line}\n" for line in sorted(shown | pinned()))
+    (ROOT / "tests" / "api.txt").write_text("".join(lines), encoding="utf-8")

@@ -8,9 +8,7 @@ from evomind.core.formatting import number
 from evomind.core.wording import listed
 from evomind.lab import statistics
 from evomind.lab.analysis.labels import short_labels
-from evomind.lab.analysis.measures import (
-    unequal_budgets,
-)
+from evomind.lab.analysis.measures import unequal_budgets
 from evomind.lab.results.result import Result
 from evomind.lab.storage.series import Series
 

@@ -161,5 +161,6 @@ def test_problems_on_one_function_have_labels_of_their_own():
 
 def test_a_count_may_be_written_as_a_power_of_ten():
     assert evomind.make_solver("ga:budget=2.5e3").budget == 2500
-    with pytest.raises(evomind.InputError, match="whole number"):
-        evomind.make_solver("ga:budget=1.55e1")
+    for typed in ("1.55e1", "1.2.3e4", ".e1"):
+        with pytest.raises(evomind.InputError, match="whole number"):
+            evomind.make_solver(f"ga:budget={typed}")

@@ -15,7 +15,7 @@ from evomind.core.errors import InputError, quote, unknown
 # A comma, unless it stands between parentheses, as in an operator's arguments.
 _BETWEEN_SETTINGS = re.compile(r",(?![^()]{0,1000}\))")
 
-_POWER = re.compile(r"[0-9.]{1,9}[eE][0-9]{1,2}")  # a count such as 1e6
+_POWER = re.compile(r"[0-9]{1,9}(\.[0-9]{1,9})?[eE][0-9]{1,2}")  # a count such as 1e6
 
 
 @dataclass(frozen=True)

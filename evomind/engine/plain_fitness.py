@@ -106,7 +106,7 @@ class PlainFitness(Fitness):
         # Most values are neither a hit nor in need of a second look, and one test finds those.
         low, high = (max(goal, -EXACT), EXACT) if sign > 0 else (-EXACT, min(goal, EXACT))
         least, most = math.floor(low), math.ceil(high)  # an int is slow to compare with a float
-        for individual in map(dict if type(codes[0]) is dict else untouched, codes):
+        for individual in self._copies(codes, untouched):
             value = function(individual)
             if type(individual) is not untouched and individual != codes[len(values)]:
                 self._keep_change(population, len(values), individual)
@@ -121,8 +121,8 @@ class PlainFitness(Fitness):
                 break
         population.fitness[: len(values)] = sign * np.array(values, float) + 0.0
 
-    def _copies(self, codes: list[Any]) -> Iterator[Any]:
-        return map(dict if type(codes[0]) is dict else self._individual, codes)
+    def _copies(self, codes: list[Any], kind: type[Individual] | None = None) -> Iterator[Any]:
+        return map(dict if type(codes[0]) is dict else kind or self._individual, codes)
 
     def _mapped(self, population: Population, codes: list[Any]) -> Function:
         """Something that hands out, one by one, the values from a toolbox's own `map`."""

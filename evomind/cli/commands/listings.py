@@ -37,9 +37,10 @@ def solvers(
     """
     arena = read_subjects([game_name] if game_name else [], [problem] if problem else [], None)[0]
     from evomind.codebreaker.algorithm import SHARED_KEYS, Algorithm
+    from evomind.lab.arenas import name_of
     from evomind.solvers import list_solvers, make_solver
 
-    classes = list_solvers()
+    classes, subject = list_solvers(), name_of(arena)
     if solver and (problem or solver not in classes):
         chosen = make_solver(solver)
         listing = [_describe_solver(chosen.label, chosen, arena)]
@@ -51,20 +52,20 @@ def solvers(
             except InputError:  # it has a required key, or does not fit
                 listing += [] if problem else [_describe(name, classes[name], {})]
     if as_json:
-        print_json({"problem" if problem else "game": _name(arena), "solvers": listing})
+        print_json({"problem" if problem else "game": subject, "solvers": listing})
         return
     for entry in listing:
-        name, on = entry["name"], entry.get("on", _name(arena))
+        name, on = entry["name"], entry.get("on", subject)
         shares = not (solver or problem) and name != "ga" and issubclass(classes[name], Algorithm)
         _print_entry(entry, SHARED_KEYS if shares else ())
-        if on != _name(arena):
+        if on != subject:
             print_paragraph(f"It plays no game, so these are its defaults on {on}.")
             print()
         elif shares:
             print_paragraph(f"It also has the keys of a turn; see `evomind solvers {name}`.")
             print()
-    if not solver or on == _name(arena):
-        print_paragraph(f"Defaults are those on {_name(arena)}; auto means that it works it out.")
+    if not solver or on == subject:
+        print_paragraph(f"Defaults are those on {subject}; auto means that it works it out.")
 
 
 @app.command()
@@ -81,10 +82,6 @@ def problems(as_json: Json = False) -> None:
         return
     for entry in listing:
         _print_entry(entry)
-
-
-def _name(arena: "Game | Problem") -> str:
-    return arena.name if isinstance(arena, Game) else arena.label
 
 
 def _describe_solver(name: str, solver: "Solver", arena: "Game | Problem") -> dict[str, Any]:
